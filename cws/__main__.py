@@ -1,0 +1,3 @@
+from cws.cli import main
+
+main(prog_name="cws")
