@@ -1,0 +1,59 @@
+"""Reads dictionary files: a plain list, jieba's format, or tab-separated columns."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cws.errors import InputError
+from cws.files.reading import StrPath, read_lines
+
+MAX_ENTRY_LENGTH = 200
+
+# jieba's columns: a frequency, a part-of-speech tag, or both. Tags such as `n`, `nz` or `nrfg`
+# follow a word that ends in a Han character, which keeps `green tea` one entry.
+_JIEBA_LINE = re.compile(r"(\S+)\s+([0-9]+)(?:\s+[A-Za-z_]+)?|(\S*[^\x00-\u2e7f])\s+[a-z]{1,6}")
+
+
+class Entry(NamedTuple):
+    word: str
+    frequency: int | None = None
+    pieces: tuple[str, ...] = ()
+    """What the word must be split into, if anything."""
+
+
+def read_entries(path: StrPath, encoding: str = "utf-8") -> Iterator[Entry]:
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if not line or line.isspace():
+            continue
+        try:
+            yield checked(_parse(line))
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def checked(entry: Entry) -> Entry:
+    """The entry, if a segmenter can honour it."""
+    word = entry.word
+    if not word:
+        raise InputError("the word is empty; give at least one visible character")
+    if len(word) > MAX_ENTRY_LENGTH:
+        raise InputError(f"the word is over {MAX_ENTRY_LENGTH} characters; give one word a line")
+    if "\n" in word or "\r" in word:
+        raise InputError(f"{word!r} holds a line break; give each line as a word of its own")
+    if entry.pieces and "".join(entry.pieces) != "".join(word.split()):
+        raise InputError(f"{' '.join(entry.pieces)!r} does not spell {word!r}; mend the split")
+    return entry
+
+
+def _parse(line: str) -> Entry:
+    if "\t" in line:
+        word, *columns = (column.strip() for column in line.lstrip().split("\t"))
+        frequency = next((int(c) for c in columns if c.isdecimal() and len(c) < 19), None)
+        # Any other column, such as a tag or a gloss, is the user's own business.
+        pieces = (column.split() for column in columns if column[:1] == word[:1])
+        return Entry(word, frequency, next((tuple(p) for p in pieces if len(p) > 1), ()))
+    line = line.strip()
+    match = _JIEBA_LINE.fullmatch(line)
+    if match is None:
+        return Entry(line)
+    return Entry(match[1], int(match[2][:18])) if match[1] else Entry(match[3])

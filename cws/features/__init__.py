@@ -1,0 +1,1 @@
+"""From folded characters to the features that a network reads."""

@@ -1,0 +1,57 @@
+"""Decorators that compile a function with numba."""
+
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+
+# Kernels allocate no numba objects, so they need no reference counting, and they never raise.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNEL_PACKAGES = ("jit", "text", "features", "runtime")
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that only compiled code calls. `py_func` is the plain Python one."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Like `kernel`, for a function that is too small to be worth a call."""
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+
+
+def entry(signature: str) -> Callable[[Callable[..., Any]], Callable[[], Callable[..., Any]]]:
+    """Turn a function into a loader of its compiled form, which Python can call.
+
+    The loader compiles on first use and keeps the result on disk. What it returns skips numba's
+    type dispatch, so a call costs about as much as a call to a builtin.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Callable[[], Callable[..., Any]]:
+        @cache
+        def load() -> Callable[..., Any]:
+            # numba names its cache after the function, and misses edits to other files.
+            function.__qualname__ = f"{function.__name__}_{_source_checksum():08x}"
+            try:
+                dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
+            except RuntimeError:  # No folder is writable.
+                dispatcher = numba.njit(**_OPTIONS)(function)
+            _dispatchers.append(dispatcher)
+            return dispatcher.compile(signature)
+
+        return load
+
+    return decorate
+
+
+_dispatchers: list[Any] = []  # They own the machine code.
+
+
+@cache
+def _source_checksum() -> int:
+    root = Path(__file__).parent.parent
+    sources = sorted(path for name in _KERNEL_PACKAGES for path in (root / name).glob("*.py"))
+    return zlib.crc32(b"".join(path.read_bytes() for path in sources))

@@ -1,0 +1,1 @@
+"""The compiled path from a string to its words. It never imports torch."""

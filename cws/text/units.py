@@ -1,0 +1,162 @@
+"""Finds where a number, a foreign word or an address ends.
+
+Each function takes traits that end with EDGE, and the index at which the unit starts.
+"""
+
+from cws.jit.compiling import inline, kernel
+from cws.jit.pointers import Int32s
+from cws.text.alphabet import WIDE, code_of, kind_of, symbol_of
+from cws.text.kinds import DIGIT, LETTER
+
+_MAX_MAILBOX_LENGTH = 64
+
+
+def _codes(characters: str) -> tuple[int, ...]:
+    return tuple(map(ord, characters))
+
+
+_NUMBER_LINKS = _codes(".:/_·∶⁄٫")
+_THOUSANDS_MARKS = _codes(",'’٬")
+_SIGNS = _codes("-+−±")
+_WORD_LINKS = _codes("-_.&'’‐‑\u00ad\u2060")
+_MAILBOX_MARKS = _codes("._%+-'")
+_NOT_IN_URL = _codes('<>"`{}^\\')
+_NOT_LAST_IN_URL = _codes(".,;:!?'*([")
+_OPENING, _CLOSING = _codes("(["), _codes(")]")
+_AT, _COLON, _DOT, _HASH, _HYPHEN, _PLUS, _SLASH, _ZERO, _A, _E, _W, _X, _Z = _codes(
+    "@:.#-+/0aewxz"
+)
+
+
+@inline
+def _is_digit(trait: int) -> bool:
+    return kind_of(trait) == DIGIT
+
+
+@inline
+def _is_alphanumeric(trait: int) -> bool:
+    return DIGIT <= kind_of(trait) <= LETTER
+
+
+@inline
+def _is_ascii_alphanumeric(trait: int) -> bool:
+    return _is_alphanumeric(trait) and code_of(trait) < 128
+
+
+@kernel
+def _is_among(trait: int, codes: tuple[int, ...]) -> bool:
+    return code_of(trait) in codes
+
+
+@kernel
+def _digits_end(traits: Int32s, at: int) -> int:
+    while _is_digit(traits[at]):
+        at += 1
+    return at
+
+
+@kernel
+def number_end(traits: Int32s, start: int) -> int:
+    """As in 3.14, 1,000, 12:30, 2/3 and 1e-9."""
+    end = _digits_end(traits, start)
+    while True:
+        link, digits = traits[end], end + 1
+        if _is_among(link, _THOUSANDS_MARKS):
+            if _digits_end(traits, digits) != digits + 3:
+                return end
+        elif symbol_of(link) == _E:
+            digits += _is_among(traits[digits], _SIGNS)
+        elif not _is_among(link, _NUMBER_LINKS):
+            return end
+        if not _is_digit(traits[digits]):
+            return end
+        end = _digits_end(traits, digits)
+
+
+@kernel
+def is_signed(traits: Int32s, start: int) -> bool:
+    """Whether a sign precedes the number, rather than the dash of a range such as 3月-5月."""
+    if start == 0 or not _is_among(traits[start - 1], _SIGNS):
+        return False
+    for at in range(start - 2, max(start - 5, -1), -1):
+        if kind_of(traits[at]) == LETTER or _is_digit(traits[at]):
+            return False
+        if symbol_of(traits[at]) == 32:
+            break
+    return True
+
+
+@kernel
+def is_code(traits: Int32s, letters: int) -> bool:
+    """Whether the letters after a number make it a code such as 0xFF or 4a7f, not a quantity."""
+    if symbol_of(traits[letters]) == _X and code_of(traits[letters - 1]) == _ZERO:
+        return _is_alphanumeric(traits[letters + 1])
+    while kind_of(traits[letters]) == LETTER:
+        letters += 1
+    return _is_digit(traits[letters])
+
+
+@kernel
+def word_end(traits: Int32s, start: int) -> int:
+    """As in naïve, don't, Wi-Fi, QX-2.10.7, C++ and C#."""
+    end = start
+    while kind_of(traits[end]) >= DIGIT or (
+        _is_among(traits[end], _WORD_LINKS) and _is_alphanumeric(traits[end + 1])
+    ):
+        end += 1
+    if code_of(traits[end]) == _PLUS and code_of(traits[end + 1]) == _PLUS:
+        return end + 2
+    return end + (end == start + 1 and code_of(traits[end]) == _HASH)
+
+
+@kernel
+def address_end(traits: Int32s, start: int) -> int:
+    """The end of the URL or e-mail address at `start`, or `start` if there is none."""
+    end, last_dot = start, start
+    while end - start < _MAX_MAILBOX_LENGTH and (
+        _is_ascii_alphanumeric(traits[end]) or _is_among(traits[end], _MAILBOX_MARKS)
+    ):
+        if code_of(traits[end]) == _DOT:
+            last_dot = end
+        end += 1
+    after = code_of(traits[end])
+    if after == _AT:
+        domain_end = _domain_end(traits, end + 1)
+        return domain_end if domain_end > end + 1 else start
+    if after == _COLON and code_of(traits[end + 1]) == _SLASH == code_of(traits[end + 2]):
+        # A list number, as in 1.http://, is no part of the scheme.
+        return start if _is_digit(traits[start]) else _url_end(traits, start)
+    if last_dot > start and end - last_dot > 2 and _domain_end(traits, start) == end:
+        is_www = symbol_of(traits[start]) == symbol_of(traits[start + 1]) == _W
+        if (after == _SLASH or is_www) and _A <= symbol_of(traits[last_dot + 1]) <= _Z:
+            return _url_end(traits, start)
+    return start
+
+
+@kernel
+def _domain_end(traits: Int32s, start: int) -> int:
+    """The end of a name with at least one dot in it, or `start`."""
+    end, has_dot = start, False
+    while _is_ascii_alphanumeric(traits[end]) or (
+        code_of(traits[end]) in (_DOT, _HYPHEN) and _is_ascii_alphanumeric(traits[end + 1])
+    ):
+        has_dot |= code_of(traits[end]) == _DOT
+        end += 1
+    return end if has_dot else start
+
+
+@kernel
+def _url_end(traits: Int32s, start: int) -> int:
+    end, at, depth = start, start, 0
+    while 32 < code_of(traits[at]) < 127 and not _is_among(traits[at], _NOT_IN_URL):
+        trait = traits[at]
+        # A full-width comma after a half-width URL belongs to the sentence.
+        if trait & WIDE and not traits[start] & WIDE and not _is_alphanumeric(trait):
+            break
+        depth += _is_among(trait, _OPENING) - _is_among(trait, _CLOSING)
+        if depth < 0:
+            break
+        at += 1
+        if depth == 0 and not _is_among(trait, _NOT_LAST_IN_URL):
+            end = at
+    return end
