@@ -40,7 +40,7 @@ def checked(entry: Entry) -> Entry:
         raise InputError(f"the word is over {MAX_ENTRY_LENGTH} characters; give one word a line")
     if "\n" in word or "\r" in word:
         raise InputError(f"{word!r} holds a line break; give each line as a word of its own")
-    if entry.pieces and "".join(entry.pieces) != "".join(word.split()):
+    if entry.pieces and "".join(entry.pieces) != word:
         raise InputError(f"{' '.join(entry.pieces)!r} does not spell {word!r}; mend the split")
     return entry
 
@@ -50,7 +50,9 @@ def _parse(line: str) -> Entry:
         word, *columns = (column.strip() for column in line.lstrip().split("\t"))
         frequency = next((int(c) for c in columns if c.isdecimal() and len(c) < 19), None)
         # Any other column, such as a tag or a gloss, is the user's own business.
-        pieces = (column.split() for column in columns if column[:1] == word[:1])
+        pieces = (
+            column.split() for column in columns if column[:1] == word[:1] and " " not in word
+        )
         return Entry(word, frequency, next((tuple(p) for p in pieces if len(p) > 1), ()))
     line = line.strip()
     match = _JIEBA_LINE.fullmatch(line)

@@ -74,7 +74,7 @@ def extract(extractor: Extractor, traits: np.ndarray, gaps: np.ndarray) -> Featu
     return features
 
 
-@entry("void(intp)")
+@entry
 def _extract(address: int) -> None:
     job = unpack(address, _Job)
     find_features(job.extractor, job.traits, job.gaps, job.length, job.features, job.workspace)

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import webencodings
 
@@ -27,15 +28,16 @@ def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
         yield from decode_blocks(stream, os.fspath(path), encoding)
 
 
-def decode_blocks(stream: io.BufferedIOBase, name: str, encoding: str = "utf-8") -> Iterator[str]:
+def decode_blocks(stream: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
     """Like `read_blocks` for an open stream. A line is yielded as soon as it has arrived."""
     decoder = webencodings.IncrementalDecoder(_look_up(encoding), errors="strict")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    read = getattr(stream, "raw", stream).read  # A buffered read would wait for a full chunk.
     n_lines = 0
     unfinished: list[str] = []
     n_unfinished = 0
     while True:
-        chunk = stream.read1(_CHUNK_BYTES)
+        chunk = read(_CHUNK_BYTES)
         # The decoder would hold back a first line that is shorter than a byte order mark.
         flush = not chunk or (decoder.encoding is None and len(chunk) < 3 and b"\n" in chunk)
         try:

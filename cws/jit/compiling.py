@@ -8,9 +8,12 @@ from typing import Any
 
 import numba
 
+from cws.jit.cpython import OBJECT
+
 # Kernels allocate no numba objects, so they need no reference counting, and they never raise.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_KERNEL_PACKAGES = ("jit", "text", "features", "runtime")
+_TYPES = {int: numba.intp, None: numba.void}
+_KERNEL_PACKAGES = ("jit", "text", "features", "dictionary", "runtime")
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -23,28 +26,29 @@ def inline(function: Callable[..., Any]) -> Any:
     return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
 
 
-def entry(signature: str) -> Callable[[Callable[..., Any]], Callable[[], Callable[..., Any]]]:
+def entry(function: Callable[..., Any]) -> Callable[[], Callable[..., Any]]:
     """Turn a function into a loader of its compiled form, which Python can call.
 
     The loader compiles on first use and keeps the result on disk. What it returns skips numba's
-    type dispatch, so a call costs about as much as a call to a builtin.
+    type dispatch, so a call costs about as much as a call to a builtin. Arguments and results
+    annotated `int` are machine integers; others are objects, for use with `cws.jit.cpython`.
     """
 
-    def decorate(function: Callable[..., Any]) -> Callable[[], Callable[..., Any]]:
-        @cache
-        def load() -> Callable[..., Any]:
-            # numba names its cache after the function, and misses edits to other files.
-            function.__qualname__ = f"{function.__name__}_{_source_checksum():08x}"
-            try:
-                dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
-            except RuntimeError:  # No folder is writable.
-                dispatcher = numba.njit(**_OPTIONS)(function)
-            _dispatchers.append(dispatcher)
-            return dispatcher.compile(signature)
+    @cache
+    def load() -> Callable[..., Any]:
+        # numba names its cache after the function, and misses edits to other files.
+        function.__qualname__ = f"{function.__name__}_{_source_checksum():08x}"
+        try:
+            dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
+        except RuntimeError:  # No folder is writable.
+            dispatcher = numba.njit(**_OPTIONS)(function)
+        _dispatchers.append(dispatcher)
+        *arguments, result = (
+            _TYPES.get(hint, OBJECT) for hint in function.__annotations__.values()
+        )
+        return dispatcher.compile(result(*arguments))
 
-        return load
-
-    return decorate
+    return load
 
 
 _dispatchers: list[Any] = []  # They own the machine code.

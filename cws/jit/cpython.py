@@ -7,7 +7,17 @@ gives 0 when memory runs out, having set the exception.
 from typing import Any
 
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import NativeValue, box, intrinsic, models, register_model, unbox
+
+
+class _Object(types.Opaque):
+    """Any Python object, passed in and out of an entry untouched."""
+
+
+OBJECT = _Object("cws.Object")
+register_model(_Object)(models.OpaqueModel)
+unbox(_Object)(lambda kind, value, context: NativeValue(value))
+box(_Object)(lambda kind, value, context: value)
 
 
 def _declare(name: str, n_arguments: int, result: types.Type = types.intp) -> Any:
@@ -37,7 +47,7 @@ set_tuple_item = _declare("PyTuple_SetItem", 3, types.int32)
 
 @intrinsic
 def address(typing_context: Any, value: Any) -> Any:
-    """The address of an entry's `pyobject` argument."""
+    """The address of an entry's OBJECT argument."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.ptrtoint(args[0], context.get_value_type(types.intp))
@@ -47,9 +57,9 @@ def address(typing_context: Any, value: Any) -> Any:
 
 @intrinsic
 def as_object(typing_context: Any, new_reference: Any) -> Any:
-    """An entry's `pyobject` result, from the address of an object that the entry made, or 0."""
+    """An entry's OBJECT result, from the address of an object that the entry made, or 0."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(types.pyobject))
+        return builder.inttoptr(args[0], context.get_value_type(OBJECT))
 
-    return types.pyobject(types.intp), generate
+    return OBJECT(types.intp), generate

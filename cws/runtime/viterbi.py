@@ -67,7 +67,7 @@ def decode(decoder: Decoder, scores: np.ndarray, patterns: np.ndarray, gaps: np.
         _decode()(job.address)
 
 
-@entry("void(intp)")
+@entry
 def _decode(address: int) -> None:
     job = unpack(address, _Job)
     settle(job.decoder, job.scores, job.patterns, job.gaps, job.length, job.length, job.choices)

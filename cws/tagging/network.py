@@ -126,4 +126,6 @@ def _shared_encoder(shape: Shape, n_character_rows: int) -> Encoder | None:
         from cws.tagging.transformer import CharacterTransformer
 
         return CharacterTransformer.from_description(shape.transformer, n_character_rows)
-    return _encoder(shape, shape.embedding_width, shape.shared_width) if shape.shared_width else None
+    return (
+        _encoder(shape, shape.embedding_width, shape.shared_width) if shape.shared_width else None
+    )

@@ -58,6 +58,9 @@ class Learner(nn.Module):
         shared = tagger.encoders.shared
         pretrained = list(shared.parameters()) if shared and tagger.shape.transformer else []
         apart = {id(parameter) for parameter in (tagger.bigrams.weight, *pretrained)}
+        # Tuning the token table costs time, and estranges the characters that training lacks.
+        tables = {id(m.weight) for m in tagger.encoders.modules() if isinstance(m, nn.Embedding)}
+        pretrained = [parameter for parameter in pretrained if id(parameter) not in tables]
         groups = [
             {"params": [p for p in self.parameters() if id(p) not in apart], "lr": rate},
             {"params": pretrained, "lr": transformer_rate},
@@ -127,21 +130,30 @@ class Learner(nn.Module):
 
     def _loss(self, examples: Examples, batch: Batch, rarity: float | None) -> Tensor:
         tagger, criterion = self.tagger, examples.criterion
-        encoded = tagger.encode(self._noisy(batch.inputs(examples.features, tagger.device)), criterion)
+        encoded = tagger.encode(
+            self._noisy(batch.inputs(examples.features, tagger.device)), criterion
+        )
         loss = tagger.head(criterion).loss(encoded.output, examples.tags(batch, tagger.device))
         if self.adversary is None or encoded.shared is None or rarity is None:
             return loss
         pooled = encoded.shared.mean(1)
         truth = torch.full((len(pooled),), criterion, device=pooled.device)
         guessing = self.adversary.discriminator_loss(pooled, truth).sum()
-        return loss + rarity * guessing - self.adversary_weight * self.adversary.entropy(pooled).sum()
+        return (
+            loss + rarity * guessing - self.adversary_weight * self.adversary.entropy(pooled).sum()
+        )
 
     def _noisy(self, inputs: Inputs) -> Inputs:
         characters, bigrams, patterns = inputs
         device = bigrams.device
-        bigrams = bigrams * (torch.rand(bigrams.shape, device=device) >= self.schedule.bigram_dropout)
+        bigrams = bigrams * (
+            torch.rand(bigrams.shape, device=device) >= self.schedule.bigram_dropout
+        )
         if self.schedule.lexicon_dropout:
-            kept = torch.rand(len(patterns), N_CHANNELS, device=device) >= self.schedule.lexicon_dropout
+            kept = (
+                torch.rand(len(patterns), N_CHANNELS, device=device)
+                >= self.schedule.lexicon_dropout
+            )
             channels = CHANNEL_MASK << CHANNEL_BITS * torch.arange(N_CHANNELS, device=device)
             patterns = patterns & (kept * channels).sum(1, keepdim=True)
         return Inputs(characters, bigrams, patterns)

@@ -38,6 +38,8 @@ _PRIVATE_PATIENCE = 2
 class Trained(NamedTuple):
     folder: Path
     dev_f1: dict[str, float | None]
+    dev_f1_before: dict[str, float]
+    """For a transfer: what the source model's closest criterion scored."""
 
 
 def train(
@@ -57,7 +59,9 @@ def train(
     found = recipe_corpora(recipe, data_dir, encoding)
     run = Run(output, device=device, resume=resume)
     alphabet = Alphabet(make_folds())
-    course = Course(recipe, [read_gold(corpus, alphabet, recipe) for corpus in found], alphabet, encoding)
+    course = Course(
+        recipe, [read_gold(corpus, alphabet, recipe) for corpus in found], alphabet, encoding
+    )
     return course.teach(run, observer)
 
 
@@ -106,11 +110,15 @@ class Course:
             )
         word_lists = []
         if recipe.lexicon:
-            word_lists += [building.outside_entries(s, alphabet, encoding) for s in recipe.word_lists]
+            word_lists += [
+                building.outside_entries(s, alphabet, encoding) for s in recipe.word_lists
+            ]
             word_lists += map(building.corpus_entries, golds, flags)
         bigrams = building.frequent_bigrams(texts, recipe.min_bigram_count)
         self.vocabulary = Vocabulary(alphabet, characters, bigrams, merge_entries(*word_lists))
-        self.spec = self._describe(flags, transformer.encoder.description() if transformer else None)
+        self.spec = self._describe(
+            flags, transformer.encoder.description() if transformer else None
+        )
         self.tagger = Tagger(self.spec, self.vocabulary.n_character_rows, len(bigrams), transformer)
         if recipe.character_vectors is not None:
             self._start_from_vectors(recipe.character_vectors)
@@ -146,7 +154,10 @@ class Course:
         recipe, lessons = self.recipe, self.lessons
         weight = recipe.adversary_weight if recipe.adversarial else 0.0
         learner = Learner(self.tagger, recipe, weight).to(run.device)
-        sources = [*balanced_sources(lessons, recipe.epoch_characters, recipe.balance), *more_sources]
+        sources = [
+            *balanced_sources(lessons, recipe.epoch_characters, recipe.balance),
+            *more_sources,
+        ]
         stages = [learner.joint_stage(sources, lessons, recipe.transformer_learning_rate)]
         rate = _PRIVATE_RATE_FACTOR * recipe.learning_rate
         stages += [
@@ -156,12 +167,14 @@ class Course:
             for lesson in lessons
             if recipe.private_epochs and len(lessons) > 1 and len(lesson.dev)
         ]
-        run.depends_on(recipe, *(fingerprint for s in sources for fingerprint in s.examples.contents()))
+        run.depends_on(
+            recipe, *(fingerprint for s in sources for fingerprint in s.examples.contents())
+        )
         fit(learner, stages, run, seed=recipe.seed, observer=observer)
         spec = with_dev_scores(self.spec, self.tagger, lessons)
         to_stored(self.tagger, spec, self.vocabulary).save(run.folder)
         run.finish()
-        return Trained(run.folder, {c.name: c.dev_f1 for c in spec.criteria})
+        return Trained(run.folder, {c.name: c.dev_f1 for c in spec.criteria}, {})
 
     def _describe(self, flags: Sequence[int], transformer: dict[str, Any] | None) -> Spec:
         recipe, names = self.recipe, [gold.name for gold in self.golds]

@@ -22,6 +22,8 @@ class CharacterTransformer(Encoder):
     def __init__(self, encoder: PretrainedTransformer, token_ids: Tensor, frame_ids: Tensor):
         super().__init__()
         self.encoder = encoder
+        # On texts as short as clauses, plain attention trains a third faster than the fused kind.
+        encoder.model.set_attn_implementation("eager")
         self.output_width = encoder.output_width
         self.register_buffer("token_ids", token_ids)
         self.register_buffer("frame_ids", frame_ids)

@@ -37,7 +37,7 @@ def with_edges(traits: np.ndarray) -> np.ndarray:
     return np.pad(traits.astype(np.int32, copy=False), 1, constant_values=EDGE)
 
 
-@entry("void(intp, intp, intp)")
+@entry
 def _find_gaps(traits: int, length: int, gaps: int) -> None:
     apply_rules(pointer(traits, np.int32), length, pointer(gaps, np.int8))
 
