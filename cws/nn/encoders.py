@@ -1,6 +1,7 @@
 """Sequence encoders. All map (batch, time, input_width) to (batch, time, output_width)."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -31,7 +32,34 @@ class BiLSTM(Encoder):
         lengths: Tensor | None = None,
         initial: tuple[Tensor, Tensor] | None = None,
     ) -> Tensor:
-        return self.run(inputs, lengths, initial)[0]
+        if lengths is None or inputs.device.type != "cpu":
+            return self.run(inputs, lengths, initial)[0]
+        # Packing is several times slower on a CPU. Mirroring each sequence within its own length
+        # lets the backward direction meet the padding last, as the forward one does.
+        steps = torch.arange(inputs.shape[1])
+        real = length_mask(lengths, len(steps))
+        rows = torch.arange(len(inputs)).unsqueeze(1)
+        mirror = (
+            rows * len(steps) + torch.where(real, lengths[:, None] - 1 - steps, steps)
+        ).ravel()
+
+        def mirrored(states: Tensor) -> Tensor:
+            return states.flatten(0, 1).index_select(0, mirror).view(states.shape)
+
+        for layer in range(self.lstm.num_layers):
+            forward = self._one_direction(inputs, 2 * layer, initial)
+            backward = self._one_direction(mirrored(inputs), 2 * layer + 1, initial)
+            inputs = torch.cat([forward, mirrored(backward)], -1)
+        return inputs * real.unsqueeze(-1)
+
+    def _one_direction(
+        self, inputs: Tensor, index: int, initial: tuple[Tensor, Tensor] | None
+    ) -> Tensor:
+        zeros = inputs.new_zeros(1, len(inputs), self.lstm.hidden_size)
+        start = [zeros, zeros] if initial is None else [part[index, None] for part in initial]
+        weights: Any = self.lstm.all_weights[index]
+        # The flags: biases, one layer, no dropout, training, one direction, batch first.
+        return torch.lstm(inputs, start, weights, True, 1, 0.0, self.training, False, True)[0]
 
     def run(
         self, inputs: Tensor, lengths: Tensor | None, initial: tuple[Tensor, Tensor] | None = None
