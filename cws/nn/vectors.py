@@ -1,5 +1,6 @@
 """Pretrained vectors to start an embedding table from."""
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,9 +19,7 @@ def load_vectors(source: str, tokens: Sequence[str], width: int) -> tuple[np.nda
     vectors are reduced to their principal components, and narrower ones padded with zeros. The
     known rows have a standard deviation of one overall; the other rows are zero.
     """
-    path = Path(source)
-    is_file = not path.is_dir() and (path.exists() or path.suffix in _FILE_SUFFIXES)
-    known = _read_text_file(source, tokens) if is_file else _read_model_table(source, tokens)
+    known = (_read_text_file if _is_file(source) else _read_model_table)(source, tokens)
     found = np.array([token in known for token in tokens], dtype=bool)
     if not found.any():
         raise InputError(f"{source} has no vector for any token; choose vectors in this language")
@@ -30,6 +29,22 @@ def load_vectors(source: str, tokens: Sequence[str], width: int) -> tuple[np.nda
     matrix = np.zeros((len(tokens), width), np.float32)
     matrix[found, : rows.shape[1]] = rows
     return matrix / (matrix[found].std() or np.float32(1)), found
+
+
+def list_tokens(source: str, limit: int) -> list[str]:
+    """The first tokens of `source`, which by custom are its most frequent."""
+    if _is_file(source):
+        entries = (line.split(maxsplit=1) for line in read_lines(source))
+        return list(itertools.islice((entry[0] for entry in entries if entry), limit))
+    from cws.nn.transformer import load_tokenizer
+
+    tokenizer = load_tokenizer(source)
+    return [tokenizer.decode([index]).strip() for index in range(min(limit, len(tokenizer)))]
+
+
+def _is_file(source: str) -> bool:
+    path = Path(source)
+    return not path.is_dir() and (path.exists() or path.suffix in _FILE_SUFFIXES)
 
 
 def _principal_components(rows: np.ndarray, width: int) -> np.ndarray:
