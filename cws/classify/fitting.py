@@ -1,0 +1,49 @@
+"""What the classifiers' and the stance detector's trainers both need: a first layer, optimisers."""
+
+import math
+from collections.abc import Iterable
+
+import torch
+from torch import nn
+
+from cws.classify.embedders import Embedder, TokenTable
+from cws.classify.recipe import TextRecipe
+from cws.classify.tasks import Example
+from cws.training.loop import Schedule, linear_decay
+
+Optimizers = list[tuple[torch.optim.Optimizer, Schedule]]
+
+MAX_GRADIENT_NORM = 5.0
+_USUAL_EPOCHS, _MAX_EPOCHS, _MIN_STEPS = 4, 60, 400
+
+
+def new_embedder(recipe: TextRecipe, examples: Iterable[Example]) -> Embedder:
+    if recipe.bert is not None:
+        from cws.classify.bert import Bert
+
+        return Bert.load(recipe.bert, recipe.bert_layers, recipe.max_length)
+    texts = (text for example in examples for text in example.texts)
+    return TokenTable.for_texts(texts, recipe.embedding_width, recipe.max_length, recipe.embeddings)
+
+
+def count_epochs(recipe: TextRecipe, n_examples: int) -> int:
+    if recipe.epochs is not None:
+        return recipe.epochs
+    n_steps = math.ceil(n_examples / recipe.batch_size)
+    return min(max(_USUAL_EPOCHS, _MIN_STEPS // n_steps), _MAX_EPOCHS)
+
+
+def adam(recipe: TextRecipe, embedders: Iterable[nn.Module], *modules: nn.Module) -> Optimizers:
+    """For the parameters of `modules` that require a gradient. `embedders` have their own rate."""
+    schedule = linear_decay(warm_up=0.1 if recipe.bert else 0.02)
+    first = [parameter for embedder in embedders for parameter in embedder.parameters()]
+    taken = set(map(id, first))
+    rest = [p for m in modules for p in m.parameters() if p.requires_grad and id(p) not in taken]
+    optimizers: list[torch.optim.Optimizer] = [
+        torch.optim.Adam(rest, recipe.learning_rate, fused=True)
+    ]
+    if first and recipe.bert:
+        optimizers.append(torch.optim.AdamW(first, recipe.bert_learning_rate, fused=True))
+    elif first and recipe.embedding_learning_rate:
+        optimizers.append(torch.optim.SparseAdam(first, recipe.embedding_learning_rate))
+    return [(optimizer, schedule) for optimizer in optimizers]

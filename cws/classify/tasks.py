@@ -1,0 +1,151 @@
+"""Labelled examples, and the folders of train, dev, test and unlabeled files that hold them."""
+
+import os
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from cws.classify.rows import DEFAULT_LAYOUT, TABLE_SUFFIXES, Layout, read_rows
+from cws.errors import InputError
+from cws.files.reading import StrPath
+
+MAX_LABELS = 1000
+
+Texts = tuple[str, ...]
+"""A text alone, a pair of texts, or a target and a text."""
+
+_SPLITS = {
+    "train": ("train",),
+    "dev": ("dev", "valid", "validation", "val"),
+    "test": ("test",),
+    "unlabeled": ("unlabeled", "unlabelled"),
+}
+
+
+class Example(NamedTuple):
+    texts: Texts
+    label: str
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    train: Sequence[Example]
+    dev: Sequence[Example] = ()
+    unlabeled: Sequence[Texts] = ()
+
+    def labels(self) -> list[str]:
+        """Sorted. Labels that differ only in case are one, spelt the commonest way."""
+        spellings: dict[str, str] = {}
+        for label, _ in Counter(example.label for example in self.train).most_common():
+            spellings.setdefault(label.casefold(), label)
+        labels = [spellings[key] for key in sorted(spellings)]
+        if len(labels) < 2:
+            found = f"only the label {labels[0]!r}" if labels else "no examples"
+            raise InputError(f"task {self.name!r} has {found}; train on two classes or more")
+        if len(labels) > MAX_LABELS:
+            raise InputError(
+                f"task {self.name!r} has {len(labels):,} labels, and the limit is {MAX_LABELS:,}; "
+                "check that the label column holds classes"
+            )
+        return labels
+
+    def with_dev(self) -> "Task":
+        """Without dev examples, set a tenth of each class aside, whatever the order of the rows."""
+        if self.dev:
+            return self
+        by_label = defaultdict(list)
+        for example in sorted(self.train, key=lambda e: zlib.crc32(ascii(e.texts).encode())):
+            by_label[example.label.casefold()].append(example)
+        groups = [by_label[label] for label in sorted(by_label)]
+        return replace(
+            self,
+            train=[example for group in groups for example in group[len(group) // 10 :]],
+            dev=[example for group in groups for example in group[: len(group) // 10]],
+        )
+
+
+def label_indices(examples: Iterable[Example], labels: Sequence[str]) -> list[int]:
+    """Each example's place in `labels`, or -1."""
+    index = {label.casefold(): position for position, label in enumerate(labels)}
+    return [index.get(example.label.casefold(), -1) for example in examples]
+
+
+def find_tasks(paths: StrPath | Iterable[StrPath], split: str) -> dict[str, Path]:
+    """Name each path: a task's folder, a single file, or a folder of tasks' folders."""
+    found: dict[str, Path] = {}
+    for given in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        members = [given]
+        if given.is_dir() and not find_split(given, split):
+            inside = [p for p in sorted(given.iterdir()) if p.is_dir() and p.name[0] not in "._"]
+            if any(find_split(member, split) for member in inside):
+                members = inside
+        for path in members:
+            name = _task_name(path)
+            if name in found:
+                raise InputError(f"{found[name]} and {path} are both task {name!r}; rename one")
+            found[name] = path
+    return found
+
+
+def find_split(folder: Path, split: str) -> Path | None:
+    files = [
+        path
+        for path in sorted(folder.iterdir())
+        if path.stem.lower() in _SPLITS[split] and path.suffix.lower() in TABLE_SUFFIXES
+    ]
+    if len(files) > 1:
+        raise InputError(f"{folder} has both {files[0].name} and {files[1].name}; keep one")
+    return files[0] if files else None
+
+
+def read_split(
+    path: StrPath, split: str, columns: Texts | None = None, layout: Layout = DEFAULT_LAYOUT
+) -> list[Example]:
+    """Read a file, or a folder's `split`. By default `columns` are text and, if present, text2."""
+    file = find_split(Path(path), split) if Path(path).is_dir() else Path(path)
+    if file is None:
+        raise InputError(
+            f"{path} has no {split}.tsv, {split}.csv or {split}.jsonl; add one, or name a file"
+        )
+    examples = []
+    for place, cells in read_rows(file, (*(columns or ["text"]), "label"), layout):
+        columns = columns or tuple(column for column in ("text", "text2") if column in cells)
+        label = " ".join(cells["label"].split())
+        if not label:
+            raise InputError(f"{place}: the label is empty; fill it in, or remove the row")
+        if columns[-1] not in cells:
+            raise InputError(f"{place}: no {columns[-1]!r}, which earlier rows have; add it")
+        if label.casefold() == cells["text"].strip().casefold().replace("text", "label") == "label":
+            continue  # The header again, where two files were joined.
+        examples.append(Example(tuple(cells[column].strip() for column in columns), label))
+    if not examples:
+        raise InputError(f"{file} has no examples; add rows with a text and a label")
+    return examples
+
+
+def read_task(path: StrPath, columns: Texts | None = None, layout: Layout = DEFAULT_LAYOUT) -> Task:
+    """A task's folder, or a file of training examples."""
+    path = Path(path)
+    task = Task(_task_name(path), read_split(path, "train", columns, layout))
+    if not path.is_dir():
+        return task
+    columns = columns or ("text", "text2")[: len(task.train[0].texts)]
+    if find_split(path, "dev"):
+        task = replace(task, dev=read_split(path, "dev", columns, layout))
+    if file := find_split(path, "unlabeled"):
+        rows = read_rows(file, columns, layout)
+        texts = [tuple(row.cells[column].strip() for column in columns) for row in rows]
+        task = replace(task, unlabeled=list(filter(any, texts)))
+    return task
+
+
+def _task_name(path: Path) -> str:
+    whole = Path(os.path.normpath(path.absolute()))
+    if whole.is_dir():
+        return whole.name
+    is_split = any(whole.stem.lower() in names for names in _SPLITS.values())
+    return whole.parent.name if is_split else whole.stem
