@@ -55,7 +55,10 @@ def race(cases: Sequence[Case], n_rounds: int, turn_seconds: float) -> Table:
         for round_index in range(n_rounds):
             for case, n_texts, turns in zip(cases, sizes, speeds, strict=True):
                 start = round_index * len(case.texts) // n_rounds
-                texts = (case.texts[start:] + case.texts[:start])[:n_texts]
+                rotated = case.texts[start:] + case.texts[:start]
+                texts = rotated[:n_texts]
+                # The system before this one has filled the processor's caches with its own data.
+                _seconds(case, rotated[len(rotated) - len(texts) // 8 :])
                 turns.append(sum(map(len, texts)) / _seconds(case, texts) / 1e6)
     finally:
         gc.unfreeze()
