@@ -12,7 +12,7 @@ import numpy as np
 
 from cws.dictionary.files import Entry, checked, read_entries
 from cws.dictionary.forced import FORCED_MASK, with_forced
-from cws.dictionary.soft import with_soft
+from cws.dictionary.soft import soft_table, with_soft
 from cws.errors import InputError
 from cws.features.table import build_table
 from cws.files.reading import StrPath
@@ -20,7 +20,7 @@ from cws.model.store import METADATA_FILE
 from cws.model.tagger import BUNDLED, StoredTagger, find_model
 from cws.runtime.backend import CompiledBackend, FindSpans
 from cws.runtime.rendering import compiled_rendering, jsonl_template, text_template
-from cws.runtime.slicing import compiled_slices
+from cws.runtime.slicing import slicer
 from cws.runtime.spans import LINE_ENDS, SUBWORDS, WHITESPACE, WORDS
 from cws.runtime.threads import default_jobs, map_as_read, map_in_order
 
@@ -78,7 +78,7 @@ class Segmenter:
         self.criteria: tuple[str, ...] = spec.names
         """All that the model has."""
         self.model: str = os.fspath(model if model in BUNDLED else folder)
-        self._slices = compiled_slices()
+        self._slices = slicer()
         # Only ever appended to, and bindings never change, so no lock is needed.
         self._words: list[_UserWord] = []
         self._binding = self._bind(0, _NO_ENTRIES, _NO_ENTRIES)
@@ -93,6 +93,11 @@ class Segmenter:
         """The words with their offsets in code points. `search` adds those of `cut_for_search`."""
         mode = (WHITESPACE if keep_whitespace else WORDS) | (SUBWORDS if search else WORDS)
         return self._slices(text, self._spans(text, mode), id(Token))
+
+    def spans(self, text: str, *, keep_whitespace: bool = False) -> np.ndarray:
+        """The offsets alone, as a read-only (words, 2) array: the cheapest form for long texts."""
+        spans = self._spans(text, WHITESPACE if keep_whitespace else WORDS)
+        return np.frombuffer(spans, np.int32).reshape(-1, 2)
 
     def cut_for_search(self, text: str, *, keep_whitespace: bool = False) -> list[str]:
         """The words and the known words inside them, in order of their starts."""
@@ -170,19 +175,21 @@ class Segmenter:
         return binding.find_spans(text, mode)
 
     def _with_new_words(self, binding: _Binding) -> _Binding:
-        new, model = self._words[binding.n_words :], self._backend.model
+        new, alphabet = self._words[binding.n_words :], self._backend.model.vocabulary.alphabet
         forced, soft = binding.forced, binding.soft
         if entries := [entry for entry, is_soft in new if not is_soft]:
-            forced = with_forced(forced, entries, model.vocabulary.alphabet)
+            forced = with_forced(forced, entries, alphabet)
         if words := [entry.word for entry, is_soft in new if is_soft]:
-            soft = with_soft(soft, words, model.vocabulary, model.spec.criteria[self._index])
+            soft = with_soft(soft, words, alphabet)
         return self._bind(binding.n_words + len(new), forced, soft)
 
     def _bind(self, n_words: int, forced: np.ndarray, soft: np.ndarray) -> _Binding:
-        extractor = self._backend.model.extractor(self._index)._replace(
-            soft_words=build_table(soft)
+        model = self._backend.model
+        extractor = model.extractor(self._index)
+        soft_words = soft_table(soft, model.vocabulary, extractor.own_flags)
+        find_spans = self._backend.bind(
+            self._index, extractor._replace(soft_words=soft_words), build_table(forced, FORCED_MASK)
         )
-        find_spans = self._backend.bind(self._index, extractor, build_table(forced, FORCED_MASK))
         return _Binding(n_words, forced, soft, find_spans)
 
     def _user_word(self, entry: Entry, is_soft: bool) -> _UserWord:

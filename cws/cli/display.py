@@ -37,8 +37,9 @@ def training_progress(measure: str) -> Iterator["Observer"]:
         task = bar.add_task("preparing", total=None)
 
         def show(status: "Status") -> None:
-            label = f"{status.stage}, epoch {status.epoch}/{status.n_epochs}"
-            label += f", loss {status.loss:.3f}"
+            label = status.stage
+            if status.loss is not None:
+                label += f", epoch {status.epoch}/{status.n_epochs}, loss {status.loss:.3f}"
             if status.dev_score is not None:
                 label += f", dev {measure} {100 * status.dev_score:.2f}"
             bar.update(task, description=label, total=1.0, completed=status.done)

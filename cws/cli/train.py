@@ -66,7 +66,7 @@ def transfer(**arguments: Any) -> None:
 
 @click.command()
 @click.option("--teacher", required=True, help="The model that labels the raw text.")
-@click.option("--raw", multiple=True, type=options.INPUT_FILE, help="Unsegmented text, or a table.")
+@click.option("--raw", multiple=True, type=options.INPUT_FILE, help="Unsegmented text to label.")
 @click.option("--labels", type=options.FOLDER, help="Keep the teacher's labels here for reuse.")
 @_corpus_options
 @_architecture_options

@@ -1,11 +1,10 @@
 """Converts source files into corpora in the data folder: all of them, or none."""
 
-import io
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 from cws.corpora.checks import require_segmented
 from cws.corpora.formats import read_sentences
@@ -24,7 +23,7 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         with self.open() as stream:
-            for block in decode_blocks(cast(io.BufferedIOBase, stream), self.name, self.encoding):
+            for block in decode_blocks(stream, self.name, self.encoding):
                 yield from block[:-1].split("\n")
 
 

@@ -1,7 +1,7 @@
 """Reads dictionary files: a plain list, jieba's format, or tab-separated columns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cws.errors import InputError
@@ -22,13 +22,18 @@ class Entry(NamedTuple):
 
 
 def read_entries(path: StrPath, encoding: str = "utf-8") -> Iterator[Entry]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
+    return parse_entries(read_lines(path, encoding), str(path))
+
+
+def parse_entries(lines: Iterable[str], name: str) -> Iterator[Entry]:
+    """`name` stands for the lines' source in error messages."""
+    for number, line in enumerate(lines, 1):
         if not line or line.isspace():
             continue
         try:
             yield checked(_parse(line))
         except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
+            raise InputError(f"{name}, line {number}: {error}") from None
 
 
 def checked(entry: Entry) -> Entry:

@@ -57,7 +57,9 @@ def force_words(forced: Table, traits: Int32s, length: int, gaps: Int8s) -> None
         if word_flags & WHOLE:
             gaps[start], gaps[end] = max(gaps[start], CUT), max(gaps[end], CUT)
         for gap in range(start + 1, end):
-            if word_flags & SPLIT and find(forced, extend(word_hash, start - gap)):
+            # Only a split that the user spelt out may break a unit.
+            may_cut = word_flags & SPLIT and (word_flags & WHOLE or gaps[gap] != KEEP)
+            if may_cut and find(forced, extend(word_hash, start - gap)):
                 gaps[gap] = CUT
             elif word_flags & WHOLE and gaps[gap] != KEEP:
                 gaps[gap] = JOINED

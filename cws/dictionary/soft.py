@@ -4,19 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cws.features.lexicon import OUTSIDE, PREFIX, SOFT, Words, word_entries
-from cws.features.table import merge_entries, values_of
+from cws.features.lexicon import PREFIX, SOFT, Words, word_entries
+from cws.features.table import Table, build_table, keys_of, merge_entries, values_of
 from cws.features.vocabulary import Vocabulary
-from cws.model.spec import Criterion
+from cws.text.alphabet import Alphabet
 
+GENERAL_DICTIONARY_SIZE = 50_000
 _MAX_LENGTH = 32
 
 
-def with_soft(
-    entries: np.ndarray, additions: Sequence[str], vocabulary: Vocabulary, criterion: Criterion
-) -> np.ndarray:
+def with_soft(entries: np.ndarray, additions: Sequence[str], alphabet: Alphabet) -> np.ndarray:
     """Sorted entries with more words."""
-    words = Words.of(additions, vocabulary.alphabet)
-    known = values_of(vocabulary.words, words.keys()) & ~PREFIX
-    flags = np.where(known & OUTSIDE, 0, criterion.own_flags | SOFT)
-    return merge_entries(entries, word_entries(words, flags, _MAX_LENGTH))
+    words = Words.of(additions, alphabet)
+    singles = words.select(words.lengths == 1).keys() | SOFT
+    return merge_entries(entries, singles, word_entries(words, SOFT, _MAX_LENGTH))
+
+
+def soft_table(entries: np.ndarray, vocabulary: Vocabulary, own_flags: int) -> Table:
+    """Soft words count as the criterion's own, and the decoder leans towards them.
+
+    A general dictionary says nothing about the text at hand, and follows a criterion of its own.
+    Only the words in it that are news to the model count, and without that leaning.
+    """
+    is_word = entries & SOFT != 0
+    if np.count_nonzero(is_word) <= GENERAL_DICTIONARY_SIZE:
+        return build_table(entries | is_word * own_flags)
+    is_news = is_word & (values_of(vocabulary.words, keys_of(entries)) <= PREFIX)
+    kept = entries & ~SOFT | is_news * own_flags
+    return build_table(kept[is_news | (entries & PREFIX != 0)])

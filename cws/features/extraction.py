@@ -24,6 +24,8 @@ N_CHANNELS = 4
 SOFT_SHIFT = N_CHANNELS * CHANNEL_BITS
 """A fifth channel, for the user's soft words, goes to the decoder."""
 BEGIN_BITS, END_BITS, INSIDE_BITS = 0x00F, 0x0F0, 0x700
+ALONE_BIT = 0x800
+"""In the soft channel only: the character is a word by itself."""
 GOES_ON = sum((BEGIN_BITS | INSIDE_BITS) << CHANNEL_BITS * c for c in range(N_CHANNELS + 1))
 """Bits that say a known word covers both this character and the next."""
 
@@ -103,6 +105,9 @@ def find_features(
     for words in (extractor.words, extractor.soft_words):
         if words.n_homes:
             _match_words(extractor, words, gaps, length, features.patterns, workspace)
+    for at in range(length if extractor.soft_words.n_homes else 0):
+        is_word = find(extractor.soft_words, extend(SEED, symbols[at])) & SOFT != 0
+        features.patterns[at] |= is_word * (ALONE_BIT << SOFT_SHIFT)
 
 
 @inline

@@ -31,7 +31,8 @@ class Table(NamedTuple):
 @inline
 def extend(hashes: Any, symbols: Any) -> Any:
     """The hash of a sequence with one more symbol. The empty sequence has the hash SEED."""
-    return (hashes ^ (hashes >> 32) ^ symbols) * _MULTIPLIER
+    # Only unsigned products may overflow: the compiler assumes that signed ones never do.
+    return np.int64(np.uint64(hashes ^ (hashes >> 32) ^ symbols) * np.uint64(_MULTIPLIER))
 
 
 @inline

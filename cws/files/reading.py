@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import webencodings
 
@@ -28,7 +28,7 @@ def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
         yield from decode_blocks(stream, os.fspath(path), encoding)
 
 
-def decode_blocks(stream: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
+def decode_blocks(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
     """Like `read_blocks` for an open stream. A line is yielded as soon as it has arrived."""
     decoder = webencodings.IncrementalDecoder(_look_up(encoding), errors="strict")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import IO, NoReturn
 
-from cws.dictionary.files import Entry, _parse, checked, read_entries
+from cws.dictionary.files import Entry, parse_entries, read_entries
 from cws.errors import InputError
 from cws.files.reading import StrPath, decode_blocks
 from cws.segmenter import Segmenter, Token
@@ -116,26 +116,16 @@ class Tokenizer:
 
 
 def _decoded(text: str | bytes) -> str:
-    if not isinstance(text, bytes):
-        return text
     try:
-        return text.decode()
+        return text.decode() if isinstance(text, bytes) else text
     except UnicodeDecodeError:
-        try:
-            return text.decode("gb18030")
-        except UnicodeDecodeError:
-            raise InputError("the bytes are neither UTF-8 nor GBK; decode them first") from None
+        raise InputError("the bytes are not UTF-8; decode them first") from None
 
 
 def _entries_in(file: IO[str] | IO[bytes]) -> Iterator[Entry]:
     name, content = str(getattr(file, "name", "the dictionary")), file.read()
     data = content.encode() if isinstance(content, str) else content
-    for number, line in enumerate("".join(decode_blocks(io.BytesIO(data), name)).split("\n"), 1):
-        try:
-            if line.strip():
-                yield checked(_parse(line))
-        except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from None
+    return parse_entries("".join(decode_blocks(io.BytesIO(data), name)).split("\n"), name)
 
 
 dt = Tokenizer()

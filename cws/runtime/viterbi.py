@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cws.features.extraction import (
+    ALONE_BIT,
     BEGIN_BITS,
-    CHANNEL_MASK,
     END_BITS,
     GOES_ON,
     INSIDE_BITS,
@@ -21,7 +21,8 @@ M, E, B, S = range(4)
 N_TAGS = 4
 
 _FORBIDDEN = -(1 << 44)
-_SOFT_WORD_BONUS = 2.0
+_SOFT_WORD_BONUS = 0.7
+"""For each character whose tag agrees with a soft word. Chosen on dev data."""
 
 
 class Decoder(NamedTuple):
@@ -99,11 +100,12 @@ def settle(
         choices[at] = m_choice << M | e_choice << E | b_choice << B | s_choice << S
         own = scores + N_TAGS * at
         m, e, b, s = to_m + own[M], to_e + own[E], to_b + own[B], to_s + own[S]
-        soft = pattern >> SOFT_SHIFT & CHANNEL_MASK
+        soft = pattern >> SOFT_SHIFT
         if soft:
             m += decoder.soft_word_bonus * (soft & INSIDE_BITS != 0)
             e += decoder.soft_word_bonus * (soft & END_BITS != 0)
             b += decoder.soft_word_bonus * (soft & BEGIN_BITS != 0)
+            s += decoder.soft_word_bonus * (soft & ALONE_BIT != 0)
 
     step = decoder.transitions + N_TAGS * N_TAGS * _state(gaps[length], pattern)
     inside, inside_choice = _better(m + step[4 * M + M], b + step[4 * B + M])

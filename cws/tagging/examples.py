@@ -60,6 +60,17 @@ class Examples:
         gaps = slice(start, end + 1)
         return Examples(self.criterion, features, self.gaps[gaps], self.cuts[gaps])
 
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        """The parts are of one criterion, and each ends with a line end."""
+
+        def join(arrays: Sequence[np.ndarray]) -> np.ndarray:
+            heads = (array[: len(part)] for array, part in zip(arrays, parts, strict=True))
+            return np.concatenate([*heads, arrays[-1][len(parts[-1]) :]])
+
+        *features, gaps, cuts = map(join, zip(*((*p.features, p.gaps, p.cuts) for p in parts), strict=True))
+        return cls(parts[0].criterion, Features(*features), gaps, cuts)
+
     def contents(self) -> list[memoryview]:
         """What tells this data from any other."""
         return [self.features.characters.data, self.cuts.data]

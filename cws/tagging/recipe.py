@@ -1,6 +1,6 @@
 """Everything that decides what a training run gives. docs/training.md explains each key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cws.errors import InputError
 from cws.model.spec import Architecture, EncoderKind
@@ -52,7 +52,6 @@ class Recipe(Schedule):
     transformer: str | None = None
     transformer_layers: int | None = None
     transformer_learning_rate: float = 1e-4
-    distilled_characters: int = 2_000_000
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -60,7 +59,6 @@ class Recipe(Schedule):
         require_range(self, 0, 1, "adversary_weight", "balance", "transformer_learning_rate")
         require_range(self, 0, 1000, "private_epochs")
         require_range(self, 1, 10**9, "min_bigram_count", "transformer_layers")
-        require_range(self, 1, 10**9, "distilled_characters")
         if self.embedding_width % 2:
             raise InputError("embedding_width is odd; each of two bigrams fills half of it")
         if self.encoder == "window" and self.arch != "parallel":
@@ -68,7 +66,18 @@ class Recipe(Schedule):
 
 
 @dataclass(frozen=True, kw_only=True)
+class DistillRecipe(Recipe):
+    labelled_characters: int = 1_000_000
+    labelled_characters_of: dict[str, int] = field(default_factory=dict)
+    distilled_characters: int = 4_000_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_range(self, 1, 10**9, "labelled_characters", "distilled_characters")
+
+
+@dataclass(frozen=True, kw_only=True)
 class TransferRecipe(Schedule):
-    epochs: int = 12
+    epochs: int = 10
     epoch_characters: int = 500_000
     batch_characters: int = 1000

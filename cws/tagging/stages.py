@@ -9,12 +9,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cws.features.extraction import CHANNEL_BITS, CHANNEL_MASK, N_CHANNELS
+from cws.features.extraction import CHANNEL_BITS, CHANNEL_MASK, N_CHANNELS, Features
 from cws.nn.adversary import Adversary
 from cws.tagging.examples import Batch, Examples, Inputs
 from cws.tagging.network import Tagger
 from cws.tagging.prediction import word_f1
 from cws.tagging.recipe import Schedule
+from cws.tagging.texts import Gold
 from cws.training.loop import Stage, linear_decay
 
 _MIN_STEPS_PER_EPOCH = 100  # A small corpus gets small batches, or it would get too few updates.
@@ -168,5 +169,6 @@ def balanced_sources(lessons: Sequence[Lesson], cap: int, balance: float) -> lis
     ]
 
 
-def make_lesson(name: str, examples: Examples, dev_start: int) -> Lesson:
-    return Lesson(name, examples.part(0, dev_start), examples.part(dev_start, len(examples)))
+def make_lesson(gold: Gold, criterion: int, features: Features) -> Lesson:
+    whole = Examples(criterion, features, gold.text.gaps, gold.cuts)
+    return Lesson(gold.name, whole.part(0, gold.dev_start), whole.part(gold.dev_start, len(whole)))

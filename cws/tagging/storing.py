@@ -33,5 +33,5 @@ def to_tagger(stored: StoredTagger) -> Tagger:
     weights["bigrams.weight"] = weights["bigrams.weight"] * weights.pop("bigrams.step")
     vocabulary = stored.vocabulary
     tagger = Tagger(stored.spec, vocabulary.n_character_rows, len(vocabulary.bigrams))
-    tagger.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
+    tagger.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
     return tagger.eval()

@@ -10,13 +10,14 @@ import torch
 
 from cws.corpora.corpus import Corpus, find_corpora
 from cws.errors import InputError
-from cws.features.table import merge_entries
+from cws.features.extraction import Extractor
+from cws.features.table import Table, merge_entries
 from cws.features.vocabulary import Vocabulary
 from cws.files.reading import StrPath
 from cws.model.spec import Criterion, Shape, Spec
 from cws.nn.vectors import load_vectors
 from cws.tagging import vocabulary as building
-from cws.tagging.examples import Examples, extract_blocks
+from cws.tagging.examples import extract_blocks
 from cws.tagging.network import Tagger
 from cws.tagging.prediction import word_f1
 from cws.tagging.recipe import Recipe, Schedule
@@ -122,28 +123,20 @@ class Course:
         self.tagger = Tagger(self.spec, self.vocabulary.n_character_rows, len(bigrams), transformer)
         if recipe.character_vectors is not None:
             self._start_from_vectors(recipe.character_vectors)
-        self.lessons = [
-            make_lesson(gold.name, self.examples(index, {index: gold.cuts})[0], gold.dev_start)
-            for index, gold in enumerate(golds)
-        ]
+        self.lessons = []
+        for index, gold in enumerate(golds):
+            tables = self.block_tables(index)
+            features = extract_blocks(self.extractor(index), gold.text, gold.bounds, tables)
+            self.lessons.append(make_lesson(gold, index, features))
 
-    def examples(self, corpus: int, cuts: dict[int, np.ndarray]) -> list[Examples]:
-        """A corpus's text under each criterion of `cuts`, with the corpus's rare words hidden."""
+    def block_tables(self, corpus: int) -> list[Table]:
+        """The lexicon as each block of a corpus must see it."""
         gold = self.golds[corpus]
         rate = self.recipe.unknown_word_rate if len(gold.word_list.starts) else None
         flag = self.spec.criteria[corpus].own_flags
-        tables = list(building.block_tables(gold, self.vocabulary.words, flag, rate))
-        return [
-            Examples(
-                index,
-                extract_blocks(self.extractor(index), gold.text, gold.bounds, tables),
-                gold.text.gaps,
-                criterion_cuts,
-            )
-            for index, criterion_cuts in cuts.items()
-        ]
+        return list(building.block_tables(gold, self.vocabulary.words, flag, rate))
 
-    def extractor(self, index: int) -> Any:
+    def extractor(self, index: int) -> Extractor:
         criterion = self.spec.criteria[index]
         return self.vocabulary.extractor(criterion.own_flags, criterion.other_flags)
 

@@ -90,6 +90,7 @@ def block_tables(
     )
     blocks = np.searchsorted(gold.bounds, words.starts, side="right") - 1
     is_hidden = np.bincount(inverse, blocks != blocks[firsts][inverse], len(keys)) == 0
+    is_hidden &= values_of(entries, keys) & flag != 0
     if unknown_word_rate is not None:
         # Words that no other list has are the likeliest to be missing from this one.
         is_novel = values_of(entries, keys) & VALUE_MASK & ~(flag | PREFIX) == 0
@@ -99,6 +100,5 @@ def block_tables(
         is_hidden[order[n_hidden > unknown_word_rate * len(in_lexicon.starts)]] = False
     for block in range(N_BLOCKS + 1):
         visible = entries.copy()
-        if len(entries):
-            visible[np.searchsorted(entries, keys[is_hidden & (blocks[firsts] == block)])] &= ~flag
+        visible[np.searchsorted(entries, keys[is_hidden & (blocks[firsts] == block)])] &= ~flag
         yield build_table(visible)

@@ -50,7 +50,7 @@ class Status:
     epoch: int
     n_epochs: int
     done: float
-    loss: float
+    loss: float | None
     dev_score: float | None
     epoch_ended: bool
 

@@ -79,9 +79,8 @@ def test_search_and_full_mode_add_inner_words(tokenizer):
         tokenizer.tokenize(TEXT, mode="serach")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_bytes_are_decoded(encoding):
-    assert jieba.lcut(TEXT.encode(encoding)) == jieba.lcut(TEXT)
+def test_bytes_are_decoded():
+    assert jieba.lcut(TEXT.encode()) == jieba.lcut(TEXT)
 
 
 def test_undecodable_bytes_are_refused():
