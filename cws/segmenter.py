@@ -5,32 +5,26 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cws.backends import load_backend
 from cws.dictionary.files import Entry, checked, read_entries
 from cws.dictionary.forced import FORCED_MASK, with_forced
 from cws.dictionary.soft import soft_table, with_soft
 from cws.errors import InputError
 from cws.features.table import build_table
 from cws.files.reading import StrPath
-from cws.model.store import METADATA_FILE
-from cws.model.tagger import BUNDLED, StoredTagger, find_model
-from cws.runtime.backend import CompiledBackend, FindSpans
+from cws.model.tagger import BUNDLED, find_model
+from cws.runtime.backend import FindSpans
+from cws.runtime.batching import SEPARATOR, batches_of, deal_out
 from cws.runtime.rendering import compiled_rendering, jsonl_template, text_template
 from cws.runtime.slicing import slicer
 from cws.runtime.spans import LINE_ENDS, SUBWORDS, WHITESPACE, WORDS
 from cws.runtime.threads import default_jobs, map_as_read, map_in_order
 
-if TYPE_CHECKING:
-    from cws.tagging.backend import TorchBackend
-
 MAX_TEXT_LENGTH = 500_000_000
-_BATCH_CHARACTERS = 16_384
-# Joins a batch. No user word holds a line end, and this one cannot pair with a text's own.
-_SEPARATOR = "\r\n"
 _NO_ENTRIES = np.empty(0, np.int64)
 
 
@@ -71,7 +65,7 @@ class Segmenter:
 
     def __init__(self, criterion: str | None = None, model: StrPath = "base") -> None:
         folder = find_model(model)
-        self._backend = _load_backend(folder, _modified(folder))
+        self._backend = load_backend(folder)
         spec = self._backend.model.spec
         self._index = spec.index(criterion)
         self.criterion: str = spec.names[self._index]
@@ -113,11 +107,13 @@ class Segmenter:
         mode = WHITESPACE if keep_whitespace else WORDS
 
         def find(batch: list[str]) -> tuple[list[str], str, bytes]:
-            joined = _SEPARATOR.join(batch)
+            joined = SEPARATOR.join(batch)
             return batch, joined, self._spans(joined, mode)
 
-        found = map_in_order(find, _batches(texts), _job_count(jobs))
-        return itertools.chain.from_iterable(itertools.starmap(self._deal_out, found))
+        return itertools.chain.from_iterable(
+            deal_out(self._slices(joined, spans, 0), spans, batch)
+            for batch, joined, spans in map_in_order(find, batches_of(texts), _job_count(jobs))
+        )
 
     def render(
         self,
@@ -209,14 +205,6 @@ class Segmenter:
             bounds.append(ends.get(bounds[-1], bounds[-1] + 1))
         return tuple(word[start:end] for start, end in itertools.pairwise(bounds))
 
-    def _deal_out(self, batch: list[str], joined: str, spans: bytes) -> list[list[str]]:
-        lengths = np.fromiter(map(len, batch), np.int64, len(batch))
-        ends = np.cumsum(lengths + len(_SEPARATOR)) - len(_SEPARATOR)
-        starts = np.frombuffer(spans, np.int32)[::2]
-        firsts, lasts = np.searchsorted(starts, [ends - lengths, ends]).tolist()
-        words = self._slices(joined, spans, 0)
-        return [words[first:last] for first, last in zip(firsts, lasts, strict=True)]
-
 
 def cut(text: str, criterion: str | None = None, model: StrPath = "base") -> list[str]:
     """The words of `text`, without whitespace."""
@@ -224,22 +212,6 @@ def cut(text: str, criterion: str | None = None, model: StrPath = "base") -> lis
 
 
 _bundled = lru_cache(maxsize=None)(Segmenter)
-
-
-@lru_cache(maxsize=4)
-def _load_backend(folder: Path, modified: int) -> "CompiledBackend | TorchBackend":
-    model = StoredTagger.load(folder)
-    if model.spec.shape.transformer is None:
-        return CompiledBackend(model, folder)
-    from cws.tagging.backend import TorchBackend
-
-    return TorchBackend(model)
-
-
-def _modified(folder: Path) -> int:
-    """Tells a model from one that has since taken its place."""
-    path = folder / METADATA_FILE
-    return path.stat().st_mtime_ns if path.is_file() else 0
 
 
 def _text(text: object) -> str:
@@ -255,16 +227,3 @@ def _job_count(jobs: int | None) -> int:
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}; choose 1 or more")
     return jobs or default_jobs()
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        batch.append(text if type(text) is str else _text(text))
-        size += len(text) + 1
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import click
 
@@ -35,9 +36,7 @@ def compare(text: str, model: str) -> None:
             for token in own
         )
         line = f"{name:<{max(map(len, names))}}  {' '.join(shown)}"
-        click.echo(
-            line if click.get_text_stream("stdout").isatty() else click.unstyle(line).encode()
-        )
+        click.echo(line if sys.stdout.isatty() else click.unstyle(line).encode())
 
 
 @click.command()

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from cws.errors import CwsError
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -23,11 +25,26 @@ data_dir = click.option(
     type=FOLDER,
     help="Folder of corpora.  [default: $CWS_DATA, else the platform's data folder]",
 )
+
+
+def _complete_criterion(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from cws.model.store import read_metadata
+    from cws.model.tagger import KIND, find_model
+
+    try:
+        metadata = read_metadata(find_model(ctx.params.get("model") or "base"), KIND)
+    except CwsError:
+        return []
+    return [entry["name"] for entry in metadata["criteria"] if entry["name"].startswith(typed)]
+
+
 model = click.option(
     "--model", default="base", show_default=True, help="base, fast or a model's folder."
 )
 criterion = click.option(
-    "--criterion", help="Whose idea of a word to follow.  [default: the model's own; pku for base]"
+    "--criterion",
+    shell_complete=_complete_criterion,
+    help="Whose idea of a word to follow.  [default: the model's own; pku for base]",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

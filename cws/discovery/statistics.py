@@ -29,7 +29,9 @@ class Candidates(NamedTuple):
     """The chance that two occurrences have different neighbours, on the less varied side."""
 
 
-def find_candidates(symbols: np.ndarray, is_han: np.ndarray, cuts: np.ndarray) -> Iterator[Candidates]:
+def find_candidates(
+    symbols: np.ndarray, is_han: np.ndarray, cuts: np.ndarray
+) -> Iterator[Candidates]:
     """`symbols` begin and end with whitespace; `cuts[i]` says that a word starts at `i`.
 
     A string can recur only where both of its longest parts do, so each length looks at fewer
@@ -71,7 +73,10 @@ def find_candidates(symbols: np.ndarray, is_han: np.ndarray, cuts: np.ndarray) -
             kept_counts,
             n_whole[kept] / kept_counts,
             n_aligned[kept] / kept_counts,
-            kept_counts / np.maximum(frequencies[symbols[examples]], frequencies[symbols[examples + length - 1]]),
+            kept_counts
+            / np.maximum(
+                frequencies[symbols[examples]], frequencies[symbols[examples + length - 1]]
+            ),
             np.minimum(*sides),
         )
         part_counts[:] = 0

@@ -15,7 +15,7 @@ _INT32 = ir.IntType(32)
 
 
 class Lanes(types.Type):
-    """Supports `+`, `*`, `/` on floats, `>>` on integers, `min` and `max`, also with a scalar."""
+    """Supports `+`, `*`, `/`, `min` and `max`, also with a scalar."""
 
     def __init__(self, dtype: types.Type, count: int) -> None:
         self.dtype, self.count = dtype, count
@@ -50,6 +50,7 @@ def _define(function: Any, on_integers: Any, on_floats: Any) -> None:
 
     @lower_builtin(function, Lanes, Lanes)
     @lower_builtin(function, Lanes, types.Number)
+    @lower_builtin(function, Lanes, types.Boolean)
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (lanes, right_type), (left, right) = signature.args, args
         if not isinstance(right_type, Lanes):
@@ -71,7 +72,6 @@ _Builder = ir.IRBuilder
 _define(operator.add, _Builder.add, _fused(_Builder.fadd))
 _define(operator.mul, _Builder.mul, _fused(_Builder.fmul))
 _define(operator.truediv, _Builder.sdiv, _Builder.fdiv)
-_define(operator.rshift, _Builder.ashr, None)
 _define(min, _selecting(_Builder.icmp_signed, "<"), _selecting(_Builder.fcmp_ordered, "<"))
 _define(max, _selecting(_Builder.icmp_signed, ">"), _selecting(_Builder.fcmp_ordered, ">"))
 
@@ -121,6 +121,17 @@ def quarter(typing_context: Any, lanes: Any, index: Any) -> Any:
         return _pick(builder, args[0], range(start, start + count))
 
     return Lanes(lanes.dtype, count)(lanes, index), generate
+
+
+@intrinsic
+def join(typing_context: Any, first: Any, second: Any) -> Any:
+    """The lanes of one vector, then those of another like it."""
+    count = 2 * first.count
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.shuffle_vector(*args, ir.VectorType(_INT32, count)(list(range(count))))
+
+    return Lanes(first.dtype, count)(first, first), generate
 
 
 @intrinsic

@@ -87,6 +87,9 @@ class Convolution(Encoder):
         self.filters = nn.ModuleList(nn.Linear(size * input_width, n_maps) for size in windows)
 
     def forward(self, inputs: Tensor, lengths: Tensor | None = None) -> Tensor:
+        return self.unrectified(inputs, lengths).relu()
+
+    def unrectified(self, inputs: Tensor, lengths: Tensor | None = None) -> Tensor:
         n_steps = inputs.shape[1]
         if lengths is not None:
             inputs = inputs * length_mask(lengths, n_steps).unsqueeze(-1)
@@ -94,7 +97,7 @@ class Convolution(Encoder):
         for size, layer in zip(self.windows, self.filters, strict=True):
             padded = nn.functional.pad(inputs, (0, 0, (size - 1) // 2, size // 2))
             maps.append(layer(torch.cat([padded[:, i : i + n_steps] for i in range(size)], -1)))
-        return torch.cat(maps, -1).relu()
+        return torch.cat(maps, -1)
 
 
 def length_mask(lengths: Tensor, n_steps: int) -> Tensor:

@@ -6,12 +6,12 @@ import numpy as np
 
 from cws.features.extraction import CHANNEL_BITS, N_CHANNELS
 from cws.jit.pointers import aligned
+from cws.model.store import Arrays
 from cws.model.tagger import StoredTagger
 from cws.runtime.network import (
     ACTIVATION_BITS,
     GATE_TILE,
     TILE,
-    WINDOW_TILE,
     Embeddings,
     Layer,
     Network,
@@ -26,41 +26,45 @@ _SIGMOID_HALVING = np.array([0.5, 0.5, 1.0, 0.5])  # Input, forget, cell and out
 def lay_out(model: StoredTagger, criterion: int) -> tuple[Network, Decoder]:
     shape, weights = model.spec.shape, model.weights
     encoders = ["encoders.shared."] * bool(shape.shared_width) + [f"encoders.private.{criterion}."]
-    input_blocks = [shape.embedding_width // 2] * 2
-    head = weights[f"heads.{criterion}.scores.weight"]
-    shared = private = window = _ABSENT
-    n_shared_inputs = 0
+    head, head_biases = (weights[f"heads.{criterion}.scores.{part}"] for part in ("weight", "bias"))
+    embeddings = _embeddings(model, criterion)
     if shape.encoder == "window":
-        filters, biases = (
-            np.concatenate([weights[f"{encoder}filters.0.{part}"] for encoder in encoders])
-            for part in ("weight", "bias")
-        )
-        filters = _pad(_pad(filters, input_blocks * 3).T, [len(filters)], WINDOW_TILE).T
-        window = _layer(
-            filters, _pad(biases, [len(biases)], WINDOW_TILE), WINDOW_TILE, len(filters)
-        )
-        head = _pad(head, [len(biases)], WINDOW_TILE)
+        scores = _folded_window(weights, encoders, head, head_biases, shape.embedding_width)
+        network = Network(embeddings, _ABSENT, _ABSENT, 0, scores, 0)
     else:
         shared_blocks, private_blocks = [shape.shared_width] * 2, [shape.private_width] * 2
+        shared = _ABSENT
         if shape.shared_width:
-            shared = _bilstm(weights, encoders[0], input_blocks, shape.shared_width)
-        if shape.arch != "parallel":
-            input_blocks, n_shared_inputs = input_blocks + shared_blocks, shared.width
-        private = _bilstm(weights, encoders[-1], input_blocks, shape.private_width)
+            shared = _bilstm(weights, encoders[0], shape.embedding_width, [], shape.shared_width)
+        read = [] if shape.arch == "parallel" else shared_blocks
+        private = _bilstm(weights, encoders[-1], shape.embedding_width, read, shape.private_width)
         if shape.arch == "stacked":
             head = np.pad(head, [(0, 0), (sum(shared_blocks), 0)])
         head = _pad(head, shared_blocks + private_blocks)
-    scores = _layer(head, weights[f"heads.{criterion}.scores.bias"], N_TAGS, N_TAGS)
-    embeddings = _embeddings(model, criterion)
-    network = Network(embeddings, shared, private, n_shared_inputs, window, scores, head.shape[1])
-    crf = (
-        _shaped(weights[f"heads.{criterion}.crf.{name}transitions"], *size).astype(np.float64)
-        for name, size in (("", (N_TAGS, N_TAGS)), ("start_", (N_TAGS,)), ("end_", (N_TAGS,)))
+        scores = _layer(head, head_biases, N_TAGS, N_TAGS)
+        network = Network(
+            embeddings, shared, private, shared.width * bool(read), scores, head.shape[1]
+        )
+    transitions, first, last = (
+        weights[f"heads.{criterion}.crf.{name}transitions"].astype(np.float64)
+        for name in ("", "start_", "end_")
     )
-    transitions, first, last = crf
     return network, make_decoder(
         transitions, first, last, 1 << ACTIVATION_BITS + scores.weight_bits
     )
+
+
+def _folded_window(
+    weights: Arrays, encoders: list[str], head: np.ndarray, head_biases: np.ndarray, width: int
+) -> Layer:
+    """The window layers and the head are all linear, so they are one matrix."""
+    filters, biases = (
+        np.concatenate([weights[f"{encoder}filters.0.{part}"] for encoder in encoders])
+        for part in ("weight", "bias")
+    )
+    by_position = (head @ filters).reshape(N_TAGS, 3, width).swapaxes(0, 1).reshape(-1, width)
+    matrix = np.pad(_paired(by_position, width), [(0, N_TAGS), (0, 0)])
+    return _layer(matrix, np.pad(head @ biases + head_biases, (N_TAGS, 2 * N_TAGS)), TILE, TILE)
 
 
 def _embeddings(model: StoredTagger, criterion: int) -> Embeddings:
@@ -76,15 +80,18 @@ def _embeddings(model: StoredTagger, criterion: int) -> Embeddings:
     for bit in range(CHANNEL_BITS):
         patterns = np.concatenate([patterns, patterns + pattern_bits[:, bit : bit + 1]], axis=1)
     characters, patterns = (
-        aligned(np.rint(_pad(table, [width // 2] * 2) * (1 << ACTIVATION_BITS)), np.int16)
+        aligned(np.rint(_paired(table, width) * (1 << ACTIVATION_BITS)), np.int16)
         for table in (characters, patterns)
     )
     step = round(float(weights["bigrams.step"][0]) * (1 << ACTIVATION_BITS))
-    return Embeddings(characters, _pad(bigrams, [width // 2]), step, patterns, characters.shape[1])
+    floor = 0 if model.spec.shape.encoder == "window" else np.iinfo(np.int16).min
+    return Embeddings(
+        characters, _pad(bigrams, [width // 2]), step, patterns, characters.shape[1], floor
+    )
 
 
 def _bilstm(
-    weights: dict[str, np.ndarray], encoder: str, input_blocks: list[int], hidden_width: int
+    weights: Arrays, encoder: str, input_width: int, state_blocks: list[int], hidden_width: int
 ) -> Layer:
     directions = []
     for suffix in ("l0", "l0_reverse"):
@@ -92,7 +99,11 @@ def _bilstm(
             weights[f"{encoder}lstm.{part}_{suffix}"]
             for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
         )
-        columns = [_pad(from_inputs, input_blocks), _pad(from_hidden, [hidden_width])]
+        columns = [
+            _paired(from_inputs[:, :input_width], input_width),
+            _pad(from_inputs[:, input_width:], state_blocks),
+            _pad(from_hidden, [hidden_width]),
+        ]
         rows = np.column_stack([*columns, bias + other_bias])
         gates = _pad(rows.T, [hidden_width] * 4).T.reshape(4, -1, TILE, rows.shape[1])
         # One tile holds all four gates of 16 units.
@@ -114,14 +125,20 @@ def _layer(matrix: np.ndarray, biases: np.ndarray, tile: int, width: int) -> Lay
     )
 
 
-def _pad(array: np.ndarray, blocks: list[int], tile: int = TILE) -> np.ndarray:
-    """Pad each block of the last axis with zeros, to a multiple of `tile`."""
+def _paired(array: np.ndarray, width: int) -> np.ndarray:
+    """Pad the two halves of the last axis, and let their tiles alternate."""
+    tiles = _pad(array, [width // 2] * 2).reshape(*array.shape[:-1], 2, -1, TILE)
+    return tiles.swapaxes(-3, -2).reshape(*array.shape[:-1], -1)
+
+
+def _pad(array: np.ndarray, blocks: list[int]) -> np.ndarray:
+    """Pad each block of the last axis with zeros, to a multiple of TILE."""
     _shaped(array, *array.shape[:-1], sum(blocks))
-    if not any(size % tile for size in blocks):
+    if not any(size % TILE for size in blocks):
         return array
     others = [(0, 0)] * (array.ndim - 1)
     parts = np.split(array, np.cumsum(blocks)[:-1], axis=-1)
-    return np.concatenate([np.pad(p, [*others, (0, -p.shape[-1] % tile)]) for p in parts], axis=-1)
+    return np.concatenate([np.pad(p, [*others, (0, -p.shape[-1] % TILE)]) for p in parts], axis=-1)
 
 
 def _shaped(array: np.ndarray, *shape: int) -> np.ndarray:

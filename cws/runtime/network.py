@@ -6,7 +6,7 @@ import numpy as np
 
 from cws.features.extraction import CHANNEL_BITS, CHANNEL_MASK, N_CHANNELS, Features
 from cws.jit.compiling import inline, kernel
-from cws.jit.lanes import add_pair_products, convert, load, quarter, store
+from cws.jit.lanes import add_pair_products, convert, join, load, quarter, store
 from cws.jit.pointers import Floats, Int8s, Int16s, Int32s, prefetch
 from cws.runtime.viterbi import N_TAGS
 from cws.text.gaps import CLAUSE
@@ -16,10 +16,10 @@ ACTIVATION_BITS = 9
 TILE = 16
 """Every width is padded to a multiple of this."""
 GATE_TILE = 4 * TILE
-WINDOW_TILE = 2 * TILE
+PAIRED_TILE = 2 * TILE
+"""Embeddings alternate between a tile of their first half and a tile of their second."""
 
 _ONE = 1 << ACTIVATION_BITS
-_MAX_ACTIVATION = np.iinfo(np.int16).max
 
 
 class Embeddings(NamedTuple):
@@ -30,6 +30,8 @@ class Embeddings(NamedTuple):
     patterns: Int16s
     """(channel, pattern, width)."""
     width: int
+    floor: int
+    """0 rectifies the embeddings."""
 
 
 class Layer(NamedTuple):
@@ -43,23 +45,21 @@ class Layer(NamedTuple):
 
 
 class Network(NamedTuple):
-    """A row of states holds the shared BiLSTM's, then the private one's; or the window layer's."""
+    """A row of states holds the shared BiLSTM's, then the private one's. A window has neither."""
 
     embeddings: Embeddings
     shared: Layer
     private: Layer
     n_shared_inputs: int
     """How many shared states the private BiLSTM reads: all or none."""
-    window: Layer
     head: Layer
     state_width: int
 
 
 class Activations(NamedTuple):
     inputs: Int16s
-    """Has a row before the first character and after the last."""
     states: Int16s
-    """Likewise."""
+    """Has a row before the first character and after the last."""
     cells: Floats
 
 
@@ -73,20 +73,21 @@ def score_tags(
     scores: Int32s,
 ) -> None:
     embeddings, width = network.embeddings, network.state_width
-    inputs, states = activations.inputs + embeddings.width, activations.states + width
+    inputs, states = activations.inputs, activations.states + width
     for gap in range(length + 1):
         prefetch(embeddings.bigrams + features.bigrams[gap] * (embeddings.width >> 1))
+    if not network.private.width:
+        _embed(embeddings, features, 0, length, inputs)
+        _score_windows(network.head, inputs, embeddings.width, gaps, length, scores)
+        return
     start = 0
     for end in range(1, length + 1):
         if gaps[end] < CLAUSE and end < length:
             continue
         n = end - start
         _embed(embeddings, features, start, n, inputs)
-        if network.window.width:
-            _run_window(network.window, inputs, embeddings.width, n, states)
-        else:
-            _clear_margins(states, width, n)
-            _run_lstms(network, inputs, n, states, activations.cells)
+        _clear_margins(states, width, n)
+        _run_lstms(network, inputs, n, states, activations.cells)
         for at in range(n):
             sums = load(network.head.biases, N_TAGS)
             sums = _add_products(sums, N_TAGS, network.head.weights, states + at * width, width)
@@ -94,22 +95,23 @@ def score_tags(
         start = end
 
 
-@inline
+@kernel
 def _embed(embeddings: Embeddings, features: Features, start: int, n: int, inputs: Int16s) -> None:
     width, half = embeddings.width, embeddings.width >> 1
-    for at in range(n):
-        character = embeddings.characters + features.characters[start + at] * width
-        pattern = features.patterns[start + at]
-        for side in range(2):
-            bigram = embeddings.bigrams + features.bigrams[start + at + side] * half
-            for offset in range(0, half, TILE):
-                column = side * half + offset
-                total = convert(load(bigram + offset, TILE), np.int16) * embeddings.bigram_step
-                total = total + load(character + column, TILE)
-                for channel in range(N_CHANNELS):
-                    row = channel << CHANNEL_BITS | pattern >> channel * CHANNEL_BITS & CHANNEL_MASK
-                    total = total + load(embeddings.patterns + (row * width + column), TILE)
-                store(inputs + (at * width + column), total)
+    for offset in range(0, half, TILE):
+        for at in range(start, start + n):
+            left, right = (
+                load(embeddings.bigrams + (features.bigrams[at] * half + offset), TILE),
+                load(embeddings.bigrams + (features.bigrams[at + 1] * half + offset), TILE),
+            )
+            total = convert(join(left, right), np.int16) * embeddings.bigram_step
+            column, pattern = 2 * offset, features.patterns[at]
+            character = embeddings.characters + (features.characters[at] * width + column)
+            total = total + load(character, PAIRED_TILE)
+            for channel in range(N_CHANNELS):
+                row = channel << CHANNEL_BITS | pattern >> channel * CHANNEL_BITS & CHANNEL_MASK
+                total = total + load(embeddings.patterns + (row * width + column), PAIRED_TILE)
+            store(inputs + ((at - start) * width + column), max(total, embeddings.floor))
 
 
 @inline
@@ -133,17 +135,20 @@ def _add_products(sums: Any, n_sums: int, weights: Int16s, inputs: Int16s, n_inp
 
 
 @inline
-def _run_window(layer: Layer, inputs: Int16s, input_width: int, n: int, states: Int16s) -> None:
-    _clear_margins(inputs, input_width, n)
-    n_inputs = 3 * input_width
-    for at in range(n):
-        window = inputs + (at - 1) * input_width
-        for unit in range(0, layer.width, WINDOW_TILE):
-            sums = load(layer.biases + unit, WINDOW_TILE)
-            weights = layer.weights + unit * n_inputs
-            sums = _add_products(sums, WINDOW_TILE, weights, window, n_inputs)
-            rectified = min(max(sums >> layer.weight_bits, 0), _MAX_ACTIVATION)
-            store(states + (at * layer.width + unit), convert(rectified, np.int16))
+def _score_windows(
+    head: Layer, inputs: Int16s, width: int, gaps: Int8s, length: int, scores: Int32s
+) -> None:
+    """One product gives what a character adds to the one after it, itself and the one before."""
+    from_previous = unfinished = load(head.biases, N_TAGS) * 0
+    for at in range(length):
+        sums = _add_products(
+            load(head.biases, TILE), TILE, head.weights, inputs + at * width, width
+        )
+        is_same_clause = gaps[at] < CLAUSE
+        store(scores + max(at - 1, 0) * N_TAGS, unfinished + quarter(sums, 2) * is_same_clause)
+        unfinished = quarter(sums, 1) + from_previous * is_same_clause
+        from_previous = quarter(sums, 0)
+    store(scores + (length - 1) * N_TAGS, unfinished)
 
 
 @inline

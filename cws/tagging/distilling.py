@@ -57,7 +57,9 @@ def distill(
     golds = [read_gold(corpus, alphabet, recipe) for corpus in found]
     samples = [spread_sample(g.text, g.dev_start, _quota(recipe, g.name)) for g in golds]
     raw_texts = [_read_raw(Path(path), alphabet, encoding, recipe) for path in raw]
-    folder = Path(labels) if labels else run.folder.resolve().with_name(f".{run.folder.name}.labels")
+    folder = (
+        Path(labels) if labels else run.folder.resolve().with_name(f".{run.folder.name}.labels")
+    )
     texts = [*(text for text, _ in samples), *raw_texts]
     cuts = _label(Labeller(model, folder, run.device), texts, names, observer)
     del model
@@ -116,5 +118,7 @@ def _sources(
                 features = extract_blocks(extractor, text, bounds, tables)
             else:
                 features = extract(extractor, text.traits, text.gaps)
-            parts[criterion].append(Examples(criterion, features, text.gaps, cuts[source][criterion]))
+            parts[criterion].append(
+                Examples(criterion, features, text.gaps, cuts[source][criterion])
+            )
     return [Examples.joined(own) for own in parts if own]

@@ -68,7 +68,9 @@ class Examples:
             heads = (array[: len(part)] for array, part in zip(arrays, parts, strict=True))
             return np.concatenate([*heads, arrays[-1][len(parts[-1]) :]])
 
-        *features, gaps, cuts = map(join, zip(*((*p.features, p.gaps, p.cuts) for p in parts), strict=True))
+        *features, gaps, cuts = map(
+            join, zip(*((*p.features, p.gaps, p.cuts) for p in parts), strict=True)
+        )
         return cls(parts[0].criterion, Features(*features), gaps, cuts)
 
     def contents(self) -> list[memoryview]:

@@ -20,7 +20,9 @@ from cws.tagging.texts import Gold
 _PRIVATE_NAME = re.compile(r"(encoders\.private|heads|adaptations)\.(\d+)\.(.+)")
 
 
-def with_vocabulary_of(model: StoredTagger, golds: Sequence[Gold]) -> tuple[StoredTagger, list[int]]:
+def with_vocabulary_of(
+    model: StoredTagger, golds: Sequence[Gold]
+) -> tuple[StoredTagger, list[int]]:
     """The model with the corpora's characters and words, and each corpus's new lexicon flag."""
     old = model.vocabulary
     in_use = reduce(or_, (c.own_flags | c.other_flags for c in model.spec.criteria))

@@ -34,6 +34,13 @@ class Embedding(nn.Module):
         return characters + bits.to(characters.dtype) @ self.patterns
 
 
+class Window(Convolution):
+    """Linear in the rectified embeddings of three characters, so it folds into the head."""
+
+    def forward(self, inputs: Tensor, lengths: Tensor | None = None) -> Tensor:
+        return self.unrectified(inputs.relu(), lengths)
+
+
 class Head(nn.Module):
     """Tag scores, and a CRF that gives illegal BMES sequences no probability and no gradient."""
 
@@ -118,7 +125,7 @@ class Tagger(nn.Module):
 
 
 def _encoder(shape: Shape, input_width: int, width: int) -> Encoder:
-    return (BiLSTM if shape.encoder == "lstm" else Convolution)(input_width, width)
+    return (BiLSTM if shape.encoder == "lstm" else Window)(input_width, width)
 
 
 def _shared_encoder(shape: Shape, n_character_rows: int) -> Encoder | None:

@@ -94,8 +94,12 @@ def transfer(
     torch.manual_seed(recipe.seed)
     tagger = to_tagger(model).to(run.device)
     # A retrained criterion's lexicon may hold the held-out words, so hide them on both sides.
-    before |= {x.name: word_f1(tagger, x.dev) for x in lessons if x.name in old.spec.names and len(x.dev)}
-    run.depends_on(recipe, freeze_shared, old.spec, *(c for x in lessons for c in x.train.contents()))
+    before |= {
+        x.name: word_f1(tagger, x.dev) for x in lessons if x.name in old.spec.names and len(x.dev)
+    }
+    run.depends_on(
+        recipe, freeze_shared, old.spec, *(c for x in lessons for c in x.train.contents())
+    )
     _teach(tagger, lessons, recipe, freeze_shared, run, observer)
 
     spec = with_dev_scores(model.spec, tagger, lessons)

@@ -1,0 +1,1 @@
+"""Repeats the experiments of Chen et al. (2017). Run `python -m benchmarks.reproduction`."""
