@@ -1,7 +1,6 @@
 """Streams the rows of a TSV, CSV, JSON Lines or plain text file, as people really save them."""
 
 import csv
-import io
 import itertools
 import json
 import os
@@ -10,7 +9,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 from cws.errors import InputError
 from cws.files.reading import StrPath, decode_blocks
@@ -58,7 +57,7 @@ class RowReader:
     """Yields rows that have the `required` columns, and any others of `COLUMNS` that are there."""
 
     def __init__(
-        self, stream: io.BufferedIOBase, name: str, required: Sequence[str], layout: Layout
+        self, stream: IO[bytes], name: str, required: Sequence[str], layout: Layout
     ) -> None:
         self._name, self._required, self._layout = name, required, layout
         self._blocks = decode_blocks(stream, name, layout.encoding)

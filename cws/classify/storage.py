@@ -15,15 +15,16 @@ from cws.classify.network import make_encoder
 from cws.classify.recipe import Recipe, TextRecipe
 from cws.classify.tasks import Texts
 from cws.model.store import METADATA_FILE, Arrays, damaged
+from cws.nn.encoders import Encoder
 
 
 class SharedLayer(Embedder):
     """A trained classifier's embedder and shared encoder, as the first layer of another."""
 
-    def __init__(self, embedder: Embedder, encoder: nn.Module, recipe: Recipe) -> None:
+    def __init__(self, embedder: Embedder, encoder: Encoder, recipe: Recipe) -> None:
         super().__init__()
         self.embedder, self.encoder, self.recipe = embedder, encoder, recipe
-        self.output_width = int(encoder.output_width)  # type: ignore[arg-type]
+        self.output_width = encoder.output_width
         self.joins_pairs = embedder.joins_pairs
 
     def read(self, texts: Texts) -> list[np.ndarray]:
@@ -44,6 +45,10 @@ def restore_embedder(description: dict[str, Any]) -> Embedder:
         from cws.classify.bert import Bert
 
         return Bert.from_description(**shape)
+    if description["kind"] == "segmenter":
+        from cws.classify.segmenter_layer import SegmenterLayer
+
+        return SegmenterLayer.from_description(**shape)
     if description["kind"] == "shared":
         embedder, recipe = restore_embedder(shape["embedder"]), Recipe(**shape["recipe"])
         return SharedLayer(embedder, make_encoder(recipe, embedder.output_width), recipe)

@@ -59,7 +59,7 @@ def train(
             require_known_label(task.dev, labels[task.name])
     run.depends_on(recipe, source and os.fspath(source), *data)
 
-    frozen = None if source is None else frozen_layer(source)
+    frozen = None if source is None else frozen_layer(source, recipe.max_length)
     torch.manual_seed(recipe.seed)
     embedder = None
     if recipe.channel == "bi":

@@ -115,7 +115,7 @@ def row_batches(file: str, required: Sequence[str], layout: "Layout") -> Iterato
 
     with click.open_file(file, "rb") as stream:
         name = "standard input" if file == "-" else file
-        yield from RowReader(stream, name, required, layout).batches()  # type: ignore[arg-type]
+        yield from RowReader(stream, name, required, layout).batches()
 
 
 def write_predictions(
