@@ -208,7 +208,8 @@ class Segmenter:
 
 def cut(text: str, criterion: str | None = None, model: StrPath = "base") -> list[str]:
     """The words of `text`, without whitespace."""
-    return (_bundled if model in BUNDLED else Segmenter)(criterion, model).cut(text)
+    segmenter = _bundled(criterion, str(model)) if model in BUNDLED else Segmenter(criterion, model)
+    return segmenter.cut(text)
 
 
 _bundled = lru_cache(maxsize=None)(Segmenter)

@@ -11,7 +11,7 @@ from cws.cli import options
 
 _NUMERALS = {"parallel": "I", "stacked": "II", "skip": "III"}
 _PAPER_WEIGHT = 0.05
-_WEIGHTS = (0.0, _PAPER_WEIGHT, 1.0)
+_STRONG_WEIGHT = 1.0
 
 
 def _list_option(name: str, default: str) -> options.Command:
@@ -21,7 +21,7 @@ def _list_option(name: str, default: str) -> options.Command:
 @click.command()
 @click.option("--config", type=options.INPUT_FILE, default=Path(__file__).with_name("recipe.toml"))
 @click.option("--output", type=options.FOLDER, default="runs/reproduction", show_default=True)
-@click.option("--seeds", type=click.IntRange(min=2), default=3, show_default=True)
+@click.option("--seeds", type=click.IntRange(min=1), default=3, show_default=True)
 @_list_option("--traditional", "as,cityu,sinica")
 @_list_option("--informal", "wtb,medforum")
 @options.data_dir
@@ -52,14 +52,18 @@ def main(
         _print_scores(f"Test F, to {title}", rows, "F")
 
     rows = []
-    for weight in _WEIGHTS:
-        results = [runs.joint("parallel", weight, seed) for seed in range(seeds)]
+    for weight, n_seeds in ((0.0, seeds), (_PAPER_WEIGHT, seeds), (_STRONG_WEIGHT, 1)):
+        results = [runs.joint("parallel", weight, seed) for seed in range(n_seeds)]
         columns = [[_mean(result, measure) for result in results] for measure in ("dev", "F")]
         columns.append([result["probe"] for result in results])
-        rows.append(
-            [f"{weight:g}", *(f"{100 * fmean(c):.2f} ± {100 * stdev(c):.2f}" for c in columns)]
-        )
-    _print_table(["Adversary weight in I", "Mean dev F", "Mean test F", "Probe accuracy"], rows)
+        rows.append([f"{weight:g}", str(n_seeds), *map(_spread, columns)])
+    header = ["Adversary weight in I", "Seeds", "Mean dev F", "Mean test F", "Probe accuracy"]
+    _print_table(header, rows)
+
+
+def _spread(values: Sequence[float]) -> str:
+    mean = f"{100 * fmean(values):.2f}"
+    return f"{mean} ± {100 * stdev(values):.2f}" if len(values) > 1 else mean
 
 
 def _mean(result: Result, measure: str) -> float:

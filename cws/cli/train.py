@@ -59,8 +59,8 @@ def transfer(**arguments: Any) -> None:
     from cws.tagging import transferring
 
     if arguments["corpora"] is None and arguments["config"] is None:
-        arguments["corpora"] = transferring.traditional_corpora(arguments["data_dir"])
-        click.echo(f"Adapting to the traditional-script corpora: {', '.join(arguments['corpora'])}")
+        names = arguments["corpora"] = transferring.traditional_corpora(arguments["data_dir"])
+        click.echo(f"Adapting to the traditional-script corpora: {', '.join(names)}")
     _report(_run(transferring.transfer, arguments))
 
 

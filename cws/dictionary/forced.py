@@ -29,7 +29,7 @@ def with_forced(entries: np.ndarray, additions: Sequence[Entry], alphabet: Alpha
         prefixes.append(keys_of(so_far[lengths[spans] > length], FORCED_MASK) | PREFIX)
     flags = np.array([WHOLE * (e.frequency != 0) | SPLIT * bool(e.pieces) for e in additions])
     parts = [keys_of(hashes, FORCED_MASK) | flags]
-    for index in np.flatnonzero(flags & SPLIT):
+    for index in np.flatnonzero(flags & SPLIT).tolist():
         gaps = np.arange(1, lengths[index])
         is_cut = np.isin(gaps, np.cumsum([len(piece) for piece in additions[index].pieces]))
         gap_hashes = extend.py_func(hashes[index : index + 1], -gaps)

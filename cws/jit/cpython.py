@@ -7,7 +7,9 @@ gives 0 when memory runs out, having set the exception.
 from typing import Any
 
 from numba import types
-from numba.extending import NativeValue, box, intrinsic, models, register_model, unbox
+from numba.extending import NativeValue, box, models, register_model, unbox
+
+from cws.jit.intrinsics import intrinsic
 
 
 class _Object(types.Opaque):

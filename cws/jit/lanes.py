@@ -9,7 +9,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from cws.jit.intrinsics import intrinsic
 
 _INT32 = ir.IntType(32)
 

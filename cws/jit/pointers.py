@@ -14,7 +14,9 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
 from numba.core.datamodel.models import PointerModel
-from numba.extending import intrinsic, lower_builtin, register_model, type_callable
+from numba.extending import lower_builtin, register_model, type_callable
+
+from cws.jit.intrinsics import intrinsic
 
 # An array in Python; a pointer to its first element in a kernel.
 Int8s = Annotated[Any, np.int8]

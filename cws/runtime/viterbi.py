@@ -21,6 +21,10 @@ M, E, B, S = range(4)
 N_TAGS = 4
 
 _FORBIDDEN = -(1 << 44)
+_SPANNED = N_STATES
+"""A FOREIGN gap that a known word lies across."""
+_SPANNED_BONUS = 3.0
+"""For joining there: the corpora have too few words like T恤 to teach the network."""
 _SOFT_WORD_BONUS = 0.7
 """For each character whose tag agrees with a soft word. Chosen on dev data."""
 
@@ -50,11 +54,12 @@ def make_decoder(
     transitions: np.ndarray, first: np.ndarray, last: np.ndarray, scale: float
 ) -> Decoder:
     """From a CRF's weights. `scale` is what one unit of those is worth in the scores."""
-    table = np.empty((N_STATES, N_TAGS, N_TAGS), np.int64)
-    table[:CLAUSE] = np.rint(np.where(is_legal(), transitions, 0) * scale)
-    table[CLAUSE:] = np.rint((last[:, None] + first) * scale)
+    table = np.empty((N_STATES + 1, N_TAGS, N_TAGS), np.int64)
+    table[:] = np.rint(np.where(is_legal(), transitions, 0) * scale)
+    table[_SPANNED, :, :B] += round(_SPANNED_BONUS * scale)
+    table[CLAUSE:N_STATES] = np.rint((last[:, None] + first) * scale)
     table[[JOINED, KEEP], :, B:] = _FORBIDDEN
-    table[FOREIGN:, :, :B] = _FORBIDDEN
+    table[FOREIGN:N_STATES, :, :B] = _FORBIDDEN
     return Decoder(table, round(_SOFT_WORD_BONUS * scale))
 
 
@@ -122,9 +127,9 @@ def settle(
 
 @inline
 def _state(gap: int, pattern_before: int) -> int:
-    return OPEN if (gap == FOREIGN) & (pattern_before & GOES_ON != 0) else gap
+    return _SPANNED if (gap == FOREIGN) & (pattern_before & GOES_ON != 0) else gap
 
 
 @inline
 def _better(first: int, second: int) -> tuple[int, int]:
-    return max(first, second), np.int64(second > first)
+    return max(first, second), int(second > first)

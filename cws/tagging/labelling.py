@@ -1,6 +1,7 @@
 """A teacher's labels for raw text under every criterion, kept on disk as they are made."""
 
 import hashlib
+import itertools
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -47,7 +48,7 @@ class Labeller:
         rows = [self._teacher.spec.index(name) for name in names]
         offsets = np.append(np.arange(0, len(text), _CHUNK_CHARACTERS), len(text))
         bounds = np.unique(text.clause_bounds(offsets))
-        for start, end in zip(bounds[:-1], bounds[1:], strict=True):
+        for start, end in itertools.pairwise(bounds):
             yield self._label_chunk(text.part(start, end))[rows]
 
     def _label_chunk(self, chunk: Text) -> np.ndarray:

@@ -113,10 +113,11 @@ class Tagger(nn.Module):
             parts.append(self.adaptations[str(criterion)])
         return [parameter for part in parts for parameter in part.parameters()]
 
-    def crf_weights(self, criterion: int) -> list[np.ndarray]:
+    def crf_weights(self, criterion: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         crf = self.head(criterion).crf
         weights = (crf.transitions, crf.start_transitions, crf.end_transitions)
-        return [weight.detach().cpu().double().numpy() for weight in weights]
+        transitions, first, last = (weight.detach().cpu().double().numpy() for weight in weights)
+        return transitions, first, last
 
     def head(self, criterion: int) -> Head:
         head = self.heads[criterion]

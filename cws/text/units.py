@@ -8,7 +8,9 @@ from cws.jit.pointers import Int32s
 from cws.text.alphabet import WIDE, code_of, kind_of, symbol_of
 from cws.text.kinds import DIGIT, LETTER
 
+# These bound how often a character is looked at, which keeps the rules linear.
 _MAX_MAILBOX_LENGTH = 64
+_MAX_BRACKET_DEPTH = 3
 
 
 def _codes(characters: str) -> tuple[int, ...]:
@@ -126,11 +128,11 @@ def address_end(traits: Int32s, start: int) -> int:
     if after == _COLON and code_of(traits[end + 1]) == _SLASH == code_of(traits[end + 2]):
         # A list number, as in 1.http://, is no part of the scheme.
         return start if _is_digit(traits[start]) else _url_end(traits, start)
-    if last_dot > start and end - last_dot > 2 and _domain_end(traits, start) == end:
-        is_www = symbol_of(traits[start]) == symbol_of(traits[start + 1]) == _W
-        if (after == _SLASH or is_www) and _A <= symbol_of(traits[last_dot + 1]) <= _Z:
-            return _url_end(traits, start)
-    return start
+    if last_dot == start or end - last_dot <= 2 or not _A <= symbol_of(traits[last_dot + 1]) <= _Z:
+        return start
+    is_www = symbol_of(traits[start]) == symbol_of(traits[start + 1]) == _W
+    is_url = (after == _SLASH or is_www) and _domain_end(traits, start) == end
+    return _url_end(traits, start) if is_url else start
 
 
 @kernel
@@ -154,7 +156,7 @@ def _url_end(traits: Int32s, start: int) -> int:
         if trait & WIDE and not traits[start] & WIDE and not _is_alphanumeric(trait):
             break
         depth += _is_among(trait, _OPENING) - _is_among(trait, _CLOSING)
-        if depth < 0:
+        if not 0 <= depth <= _MAX_BRACKET_DEPTH:
             break
         at += 1
         if depth == 0 and not _is_among(trait, _NOT_LAST_IN_URL):

@@ -8,6 +8,23 @@ from cws.dictionary.files import Entry, parse_entries
 from cws.dictionary.soft import GENERAL_DICTIONARY_SIZE
 from cws.errors import InputError
 
+NOVEL = [
+    "云朵酥",
+    "星砂糖",
+    "月光茶",
+    "松果派",
+    "雪顶咖",
+    "风铃饼",
+    "蓝莓冻",
+    "小火车",
+    "大白鹅",
+    "跳跳豆",
+]
+
+
+def n_found(segmenter):
+    return sum(word in segmenter.cut(f"他买了{word}就走了") for word in NOVEL)
+
 
 def with_words(*words, soft=False):
     segmenter = Segmenter()
@@ -85,16 +102,19 @@ def test_an_impossible_word_is_refused(word):
 
 
 def test_a_soft_word_informs_without_overruling():
-    assert "看着" not in cws.cut("他看着远方")
-    segmenter = with_words("看着", "国人", soft=True)
-    assert "看着" in segmenter.cut("他看着远方")
-    assert segmenter.cut("中国人民") == ["中国", "人民"]
+    assert n_found(with_words(*NOVEL, soft=True)) >= n_found(Segmenter()) + 3
+    assert with_words("国人", soft=True).cut("中国人民") == ["中国", "人民"]
 
 
 def test_a_general_dictionary_leaves_known_words_to_the_criterion():
     pairs = itertools.product(map(chr, range(0x3400, 0x3500)), repeat=2)
     filler = map("".join, itertools.islice(pairs, GENERAL_DICTIONARY_SIZE))
-    assert with_words("看着", *filler, soft=True).cut("他看着远方") == cws.cut("他看着远方")
+    known, text = (
+        ["一下", "这个", "不是", "很多", "一天", "两个"],
+        "这个不是很多，两个人看了一下，过了一天",
+    )
+    assert with_words(*known, soft=True).cut(text) != cws.cut(text)
+    assert with_words(*known, *filler, soft=True).cut(text) == cws.cut(text)
 
 
 @pytest.mark.parametrize(

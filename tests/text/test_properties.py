@@ -75,7 +75,7 @@ def test_a_long_line_without_punctuation_is_cut_like_its_parts(segmenter):
     assert set(words) == set(segmenter.cut(phrase * 5))
 
 
-@pytest.mark.parametrize("unit", ["a", "1", "a.", "1,", "a-", "\u0301", "http://a(", "1a"])
+@pytest.mark.parametrize("unit", ["a", "1", "a.", "1,", "a-", "\u0301", "http://a(", "1a", "1.1-"])
 def test_a_long_run_of_one_unit_is_covered(segmenter, unit):
     text = unit * 200_000
     assert "".join(segmenter.cut(text)) == text

@@ -33,7 +33,6 @@ def everywhere(model, text):
         ("我学", "C++", "三年了"),
         ("升级到", "QX-2.10.7", "之后"),
         ("我爱", "ChatGPT", "恤"),
-        ("买了一件", "T恤", "。"),
         ("出发", "👩\u200d🚀", "加油"),
         ("加油", "💪🏽", "💪"),
         ("到🇨🇳", "🇸🇬", "了"),
@@ -68,6 +67,11 @@ def test_is_never_cut(bundled, before, unit, after):
     inside = range(len(before) + 1, len(before) + len(unit))
     for tokens in everywhere(bundled, before + unit + after):
         assert not any(token.start in inside for token in tokens)
+
+
+@pytest.mark.parametrize(("text", "word"), [("买了一件T恤。", "T恤"), ("去唱卡拉OK吧", "卡拉OK")])
+def test_a_known_word_may_mix_scripts(segmenter, text, word):
+    assert word in segmenter.cut(text)
 
 
 def test_a_list_of_numbers_is_not_one_number(segmenter):
