@@ -139,7 +139,11 @@ class Segmenter:
 
     def split_word(self, word: str, pieces: Iterable[str] = ()) -> None:
         """Make `word` come out as `pieces`; or, without them, anyhow but whole."""
-        pieces = tuple(piece for given in pieces for piece in given.split())
+        pieces = tuple(
+            piece
+            for given in ([pieces] if isinstance(pieces, str) else pieces)
+            for piece in given.split()
+        )
         entry = Entry(_text(word).strip(), None if pieces else 0, pieces)
         self._words.append(self._user_word(checked(entry), False))
 
@@ -182,7 +186,7 @@ class Segmenter:
     def _bind(self, n_words: int, forced: np.ndarray, soft: np.ndarray) -> _Binding:
         model = self._backend.model
         extractor = model.extractor(self._index)
-        soft_words = soft_table(soft, model.vocabulary, extractor.own_flags)
+        soft_words = soft_table(soft, model.vocabulary, model.spec.criteria[self._index])
         find_spans = self._backend.bind(
             self._index, extractor._replace(soft_words=soft_words), build_table(forced, FORCED_MASK)
         )

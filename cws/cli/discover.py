@@ -30,13 +30,15 @@ def discover(
     from cws import discovery
     from cws.files.writing import atomic_file
 
+    if output is not None and output.exists() and any(map(output.samefile, files)):
+        raise click.ClickException(f"{output} is the text itself; choose another --output")
     with compile_notice():
         found = discovery.discover(files, criterion=criterion, model=model, encoding=encoding)
     listing = "".join(f"{word}\t{count}\t{score:.2f}\n" for word, count, score in found[:top])
+    if encoding.lower() != "utf-8":
+        listing = f"\ufeff{listing}"  # The mark overrules that --encoding when the list is loaded.
     if output is None:
         click.echo(listing.encode(), nl=False)
         return
-    if any(output.exists() and output.samefile(path) for path in files):
-        raise click.ClickException(f"{output} is the text itself; choose another --output")
     with atomic_file(output) as stream:
         stream.write(listing.encode())

@@ -1,7 +1,6 @@
 """cws compare and cws info"""
 
 import json
-import os
 import sys
 
 import click
@@ -23,7 +22,7 @@ def compare(text: str, model: str) -> None:
     from cws.segmenter import Segmenter
 
     # Arguments are UTF-8 even where the locale says ASCII.
-    text = os.fsencode(text).decode(errors="replace")
+    text = text.encode(errors="surrogateescape").decode(errors="replace")
     with compile_notice():
         names = Segmenter(model=model).criteria
         tokens = {name: Segmenter(name, model).tokenize(text) for name in names}

@@ -32,6 +32,7 @@ _BYTES_WORTH_A_BAR = 5_000_000
 @click.option("--soft-dict", multiple=True, type=options.INPUT_FILE, help="Words to consider.")
 @click.option("--search", is_flag=True, help="Add the known words inside long words.")
 @options.encoding
+@click.option("--dict-encoding", help="Encoding of dictionaries.  [default: that of --encoding]")
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, show_default=True, help="Threads.")
 def segment(
     files: tuple[str, ...],
@@ -44,6 +45,7 @@ def segment(
     soft_dict: tuple[Path, ...],
     search: bool,
     encoding: str,
+    dict_encoding: str | None,
     jobs: int,
 ) -> None:
     """Split text into words, a line out for each line in.
@@ -56,9 +58,9 @@ def segment(
     with compile_notice(), atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
         segmenter = Segmenter(criterion, model)
         for path in user_dict:
-            segmenter.load_user_dict(path, encoding=encoding)
+            segmenter.load_user_dict(path, encoding=dict_encoding or encoding)
         for path in soft_dict:
-            segmenter.load_user_dict(path, soft=True, encoding=encoding)
+            segmenter.load_user_dict(path, soft=True, encoding=dict_encoding or encoding)
         blocks = _read(files or [_STDIN], encoding, may_show_bar=not out.isatty())
         separator = delimiter if output_format == "text" else None
         for rendered in segmenter.render(blocks, delimiter=separator, search=search, jobs=jobs):

@@ -1,5 +1,6 @@
 """Reads dictionary files: a plain list, jieba's format, or tab-separated columns."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -9,9 +10,24 @@ from cws.files.reading import StrPath, read_lines
 
 MAX_ENTRY_LENGTH = 200
 
-# jieba's columns: a frequency, a part-of-speech tag, or both. Tags such as `n`, `nz` or `nrfg`
-# follow a word that ends in a Han character, which keeps `green tea` one entry.
-_JIEBA_LINE = re.compile(r"(\S+)\s+([0-9]+)(?:\s+[A-Za-z_]+)?|(\S*[^\x00-\u2e7f])\s+[a-z]{1,6}")
+_TAG = (
+    "(?:[a-z]|[abdmntv]g|[av][dn]|df|mq|n[rstwxz]|nr(?:t|fg)|r[grz]|u[dgjlvz]|v[iq]|zg|eng"
+    "|N[RSTZN]|PER|LOC|ORG|TIME)"
+)
+_NUMBER = r"(?P<frequency>[0-9]{1,18}(?:\.[0-9]+)?)"
+_ENDS_IN_HAN = r"(?P<word>.*[^\x00-\u2e7f\u3000])"
+# jieba's columns are a frequency, a tag or both. A word may hold spaces too, so the less the
+# word looks finished, the more the rest must look like columns.
+_JIEBA_LINES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<word>\S+)\s+{_NUMBER}(?:\s+[A-Za-z_]+)?",
+        rf"{_ENDS_IN_HAN}[\s,;]\s*{_NUMBER}(?:[\s,;]+[A-Za-z_]+)?",
+        rf"(?P<word>.*\S)\s+{_NUMBER}\s+{_TAG}",
+        rf"{_ENDS_IN_HAN}\s+{_TAG}",
+        r"(?P<word>\S+)\s+(?:n[rstz]?|eng)",
+    )
+]
 
 
 class Entry(NamedTuple):
@@ -58,9 +74,11 @@ def _parse(line: str) -> Entry:
         pieces = (
             column.split() for column in columns if column[:1] == word[:1] and " " not in word
         )
-        return Entry(word, frequency, next((tuple(p) for p in pieces if len(p) > 1), ()))
+        return Entry(word, frequency or None, next((tuple(p) for p in pieces if len(p) > 1), ()))
     line = line.strip()
-    match = _JIEBA_LINE.fullmatch(line)
-    if match is None:
-        return Entry(line)
-    return Entry(match[1], int(match[2][:18])) if match[1] else Entry(match[3])
+    if len(line) <= 2 * MAX_ENTRY_LENGTH:
+        for pattern in _JIEBA_LINES:
+            if match := pattern.fullmatch(line):
+                frequency = match.groupdict().get("frequency")
+                return Entry(match["word"], math.ceil(float(frequency)) if frequency else None)
+    return Entry(line)

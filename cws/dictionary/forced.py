@@ -60,7 +60,7 @@ def force_words(forced: Table, traits: Int32s, length: int, gaps: Int8s) -> None
             # Only a split that the user spelt out may break a unit.
             may_cut = word_flags & SPLIT and (word_flags & WHOLE or gaps[gap] != KEEP)
             if may_cut and find(forced, extend(word_hash, start - gap)):
-                gaps[gap] = CUT
+                gaps[gap] = max(gaps[gap], CUT)
             elif word_flags & WHOLE and gaps[gap] != KEEP:
                 gaps[gap] = JOINED
         start = end

@@ -7,7 +7,6 @@ import numpy as np
 
 from cws.discovery.statistics import Candidates, find_candidates
 from cws.errors import InputError
-from cws.features.lexicon import PREFIX
 from cws.features.table import values_of
 from cws.files.reading import StrPath, read_blocks
 from cws.model.tagger import StoredTagger
@@ -33,7 +32,7 @@ def discover(
 ) -> list[Discovery]:
     """The likely words of the files that the criterion's lexicon lacks, best first."""
     segmenter, stored = Segmenter(criterion, model), StoredTagger.load(model)
-    own_flags = stored.spec.criteria[stored.spec.index(criterion)].own_flags
+    chosen = stored.spec.criteria[stored.spec.index(criterion)]
     blocks = _read(paths, encoding)
     cuts = np.concatenate([_cuts(segmenter, block) for block in blocks])
     text = "".join(blocks)
@@ -44,9 +43,9 @@ def discover(
 
     found = []
     for candidates in find_candidates(symbols, is_han, cuts):
-        flags = values_of(stored.vocabulary.words, candidates.keys) & ~PREFIX
+        flags = values_of(stored.vocabulary.words, candidates.keys) & chosen.known_flags
         scores = _scores(candidates, is_listed=flags != 0)
-        for index in np.flatnonzero((scores > 0) & (flags & own_flags == 0)):
+        for index in np.flatnonzero((scores > 0) & (flags & chosen.own_flags == 0)):
             start = candidates.first_starts[index]
             word = text[start : start + candidates.length]
             found.append(Discovery(word, int(candidates.counts[index]), float(scores[index])))

@@ -14,6 +14,13 @@ StrPath = str | os.PathLike[str]
 
 MAX_LINE_LENGTH = 50_000_000
 _CHUNK_BYTES = 1 << 18
+_SUPERSETS = {
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "cp936": "gb18030",
+    "cp950": "big5",
+    "utf-8-sig": "utf-8",
+}
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
@@ -68,7 +75,7 @@ def decode_blocks(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Iter
 
 
 def _look_up(label: str) -> webencodings.Encoding:
-    encoding = webencodings.lookup(label)
-    if encoding is None:
+    encoding = webencodings.lookup(_SUPERSETS.get(label.lower(), label))
+    if encoding is None or encoding.name == "replacement":
         raise InputError(f"unknown encoding {label!r}; try utf-8, utf-16, gbk, gb18030 or big5")
     return encoding

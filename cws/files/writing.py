@@ -10,13 +10,16 @@ from typing import BinaryIO
 from cws.errors import InputError
 from cws.files.reading import StrPath
 
+_STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
 
 @contextmanager
 def atomic_file(path: StrPath) -> Iterator[BinaryIO]:
     """Open a draft that replaces `path` if the block succeeds, so `path` may also be an input."""
     given = Path(path)
-    if given.exists() and not given.is_file():  # A pipe or a device must not be replaced.
-        with given.open("wb") as stream:
+    # A pipe or a device must not be replaced, nor the file that /dev/stdout leads to.
+    if given.exists() and (not given.is_file() or given.parent in _STREAM_FOLDERS):
+        with given.open("ab") as stream:
             yield stream
         return
     target = given.resolve()

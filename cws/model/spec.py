@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from cws.errors import InputError
+from cws.features.lexicon import OUTSIDE
 
 Architecture = Literal["parallel", "stacked", "skip"]
 EncoderKind = Literal["lstm", "window"]
@@ -33,6 +34,11 @@ class Criterion:
     dev_f1: float | None = None
     is_adapted: bool = False
     """Whether it has private corrections to the shared embeddings, as transfer gives it."""
+
+    @property
+    def known_flags(self) -> int:
+        """Of all word lists that it reads. A transfer adds lists that it must not see."""
+        return self.own_flags | self.other_flags | OUTSIDE
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -75,7 +75,7 @@ class Examples:
 
     def contents(self) -> list[memoryview]:
         """What tells this data from any other."""
-        return [self.features.characters.data, self.cuts.data]
+        return [self.features.characters.data, self.features.patterns.data, self.cuts.data]
 
     def tags(self, batch: Batch, device: torch.device) -> Tensor:
         cuts = torch.from_numpy(self.cuts[batch.positions(1)]).to(device, torch.int64)

@@ -86,6 +86,8 @@ def read_gold(corpus: Corpus, alphabet: Alphabet, schedule: Schedule) -> Gold:
     if corpus.dev is None:
         n_held_out = min(int(schedule.dev_share * lexicon_end), _MAX_DEV_CHARACTERS)
         dev_start = int(text.clause_bounds(np.array(lexicon_end - n_held_out)))
+        if np.all(text.gaps[dev_start:-1] == BLANK):  # Too little text to hold any out.
+            dev_start = len(text)
     bounds = np.append(text.clause_bounds(np.linspace(0, dev_start, N_BLOCKS + 1)), len(text))
     return Gold(
         corpus.name, text, cuts, bounds, lexicon_end, Words.of(corpus.word_list(), alphabet)

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,6 +11,8 @@ from cws.corpora.catalogue import CATALOGUE
 from cws.corpora.corpus import data_folder, installed_corpora
 from cws.errors import InputError
 from cws.features.extraction import extract
+from cws.features.lexicon import CORPUS_FLAGS
+from cws.features.table import values_of
 from cws.files.reading import StrPath
 from cws.model.spec import Criterion
 from cws.model.tagger import StoredTagger
@@ -30,6 +32,13 @@ from cws.training.run import Run
 
 _PROBE_CHARACTERS = 20_000
 _FINE_TUNING_RATE_FACTOR = 0.5
+
+
+class _Overlap(NamedTuple):
+    """A model's word lists that already cover a corpus, and so must hide its rare words too."""
+
+    flags: int
+    is_larger: bool
 
 
 def traditional_corpora(data_dir: StrPath | None = None) -> tuple[str, ...]:
@@ -86,17 +95,18 @@ def transfer(
     for gold, flag, parent in zip(golds, flags, parents, strict=True):
         kept[gold.name] = _child(old.spec.criteria[parent], gold, flag, freeze_shared), parent
     model = with_criteria(model, list(kept.values()))
+    overlaps = [_overlap(old, gold) for gold in golds]
     lessons = [
-        _lesson(model, gold, flag, recipe, inherits_words=gold.name in old.spec.names)
-        for gold, flag in zip(golds, flags, strict=True)
+        _lesson(model, gold, flag, overlap, recipe)
+        for gold, flag, overlap in zip(golds, flags, overlaps, strict=True)
     ]
 
     torch.manual_seed(recipe.seed)
     tagger = to_tagger(model).to(run.device)
-    # A retrained criterion's lexicon may hold the held-out words, so hide them on both sides.
-    before |= {
-        x.name: word_f1(tagger, x.dev) for x in lessons if x.name in old.spec.names and len(x.dev)
-    }
+    for lesson, overlap in zip(lessons, overlaps, strict=True):
+        if overlap.flags and len(lesson.dev):
+            # The source's lexicon holds the held-out words, so score it with those hidden.
+            before[lesson.name] = word_f1(tagger, lesson.dev)
     run.depends_on(
         recipe, freeze_shared, old.spec, *(c for x in lessons for c in x.train.contents())
     )
@@ -160,12 +170,28 @@ def _child(parent: Criterion, gold: Gold, flag: int, is_adapted: bool) -> Criter
     )
 
 
+def _overlap(model: StoredTagger, gold: Gold) -> _Overlap:
+    entries = model.vocabulary.words
+    words = gold.words.select(gold.words.are_matchable())
+    values = values_of(entries, np.unique(words.keys()))
+    made_from_it = larger = 0
+    for flag in CORPUS_FLAGS:
+        n_shared = np.count_nonzero(values & flag)
+        if n_shared > 0.5 * np.count_nonzero(entries & flag):
+            made_from_it |= flag
+        elif n_shared > 0.98 * len(values):
+            larger |= flag
+    if gold.name in model.spec.names:  # Its former words are about to join the new ones.
+        own_flags = model.spec.criteria[model.spec.index(gold.name)].own_flags
+        larger |= 0 if own_flags & made_from_it else own_flags
+    return _Overlap(made_from_it | larger, is_larger=bool(larger))
+
+
 def _lesson(
-    model: StoredTagger, gold: Gold, flag: int, recipe: TransferRecipe, *, inherits_words: bool
+    model: StoredTagger, gold: Gold, flag: int, overlap: _Overlap, recipe: TransferRecipe
 ) -> Lesson:
-    has_larger_list = inherits_words or len(gold.word_list.starts)
-    rate = recipe.unknown_word_rate if has_larger_list else None
-    tables = list(block_tables(gold, model.vocabulary.words, flag, rate))
+    rate = recipe.unknown_word_rate if overlap.is_larger or len(gold.word_list.starts) else None
+    tables = list(block_tables(gold, model.vocabulary.words, flag | overlap.flags, rate))
     index = model.spec.index(gold.name)
     features = extract_blocks(model.extractor(index), gold.text, gold.bounds, tables)
     return make_lesson(gold, index, features)

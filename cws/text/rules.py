@@ -84,7 +84,9 @@ def _mark_alphanumeric(traits: Int32s, start: int, gaps: Int8s) -> int:
         before = after = OPEN
         if kind_of(traits[end]) == LETTER and units.is_code(traits, end):
             end, after = units.word_end(traits, end), FOREIGN
-        start -= units.is_signed(traits, start)
+        if units.ends_range(traits, start):
+            gaps[start - 1] = before = CUT
+        start -= units.is_signed(traits, start, end)
     _mark_edge(gaps, start, before)
     for at in range(start + 1, end):
         gaps[at] = KEEP

@@ -6,7 +6,7 @@ Each function takes traits that end with EDGE, and the index at which the unit s
 from cws.jit.compiling import inline, kernel
 from cws.jit.pointers import Int32s
 from cws.text.alphabet import WIDE, code_of, kind_of, symbol_of
-from cws.text.kinds import DIGIT, LETTER
+from cws.text.kinds import DIGIT, HAN, LETTER, SPACE
 
 # These bound how often a character is looked at, which keeps the rules linear.
 _MAX_MAILBOX_LENGTH = 64
@@ -20,6 +20,11 @@ def _codes(characters: str) -> tuple[int, ...]:
 _NUMBER_LINKS = _codes(".:/_·∶⁄٫")
 _THOUSANDS_MARKS = _codes(",'’٬")
 _SIGNS = _codes("-+−±")
+_BEFORE_VALUES = _codes("为是到至约达于在了")
+_SIGNED_UNITS = _codes("度℃°%")
+_AFTER_HOSTS = _codes("/:?")
+_DOMAIN_NAMES = "ai be cc cn co com dev edu gov hk io jp ly me net org top tv tw uk xyz"
+_TOP_LEVEL_DOMAINS = tuple(int.from_bytes(name.encode()) for name in _DOMAIN_NAMES.split())
 _WORD_LINKS = _codes("-_.&'’‐‑\u00ad\u2060")
 _MAILBOX_MARKS = _codes("._%+-'")
 _NOT_IN_URL = _codes('<>"`{}^\\')
@@ -45,6 +50,12 @@ def _is_ascii_alphanumeric(trait: int) -> bool:
     return _is_alphanumeric(trait) and code_of(trait) < 128
 
 
+@inline
+def _is_syllabic(trait: int) -> bool:
+    """Kana, Bopomofo and Hangul, which follow a Latin word without a space."""
+    return 0x3000 <= code_of(trait) < 0xD800 or 0x1100 <= code_of(trait) < 0x1200
+
+
 @kernel
 def _is_among(trait: int, codes: tuple[int, ...]) -> bool:
     return code_of(trait) in codes
@@ -57,35 +68,56 @@ def _digits_end(traits: Int32s, at: int) -> int:
     return at
 
 
+@inline
+def _is_sentence_mark(trait: int, first: int) -> bool:
+    """A full-width mark after half-width text belongs to the sentence, not to that text."""
+    return (trait & ~first & WIDE != 0) & (not _is_alphanumeric(trait))
+
+
 @kernel
 def number_end(traits: Int32s, start: int) -> int:
-    """As in 3.14, 1,000, 12:30, 2/3 and 1e-9."""
+    """As in 3.14, 1,000, 12:30, 2/3, 1e-9, 2031-07-09 and 010-1234, but not the range 3-5."""
     end = _digits_end(traits, start)
+    may_group = end - start <= 3
+    is_hyphenated = code_of(traits[start]) == _ZERO and end - start >= 3
     while True:
         link, digits = traits[end], end + 1
-        if _is_among(link, _THOUSANDS_MARKS):
-            if _digits_end(traits, digits) != digits + 3:
-                return end
-        elif symbol_of(link) == _E:
+        if symbol_of(link) == _E:
             digits += _is_among(traits[digits], _SIGNS)
-        elif not _is_among(link, _NUMBER_LINKS):
+        if kind_of(link) == SPACE or not _is_digit(traits[digits]):
             return end
-        if not _is_digit(traits[digits]):
+        after = _digits_end(traits, digits)
+        if _is_among(link, _THOUSANDS_MARKS):
+            if not may_group or after != digits + 3 or _is_sentence_mark(link, traits[start]):
+                return end
+        elif code_of(link) == _HYPHEN:
+            is_hyphenated |= code_of(traits[after]) == _HYPHEN and _is_digit(traits[after + 1])
+            if not is_hyphenated:
+                return end
+        elif symbol_of(link) == _E or _is_among(link, _NUMBER_LINKS):
+            may_group = False
+        else:
             return end
-        end = _digits_end(traits, digits)
+        end = after
 
 
 @kernel
-def is_signed(traits: Int32s, start: int) -> bool:
-    """Whether a sign precedes the number, rather than the dash of a range such as 3月-5月."""
+def ends_range(traits: Int32s, start: int) -> bool:
+    """Whether another number and a dash or plus precede the number."""
+    return start > 1 and _is_among(traits[start - 1], _SIGNS) and _is_digit(traits[start - 2])
+
+
+@kernel
+def is_signed(traits: Int32s, start: int, end: int) -> bool:
+    """Whether a sign precedes the number, rather than a dash as in 3月-5月 or 黑色-42码."""
     if start == 0 or not _is_among(traits[start - 1], _SIGNS):
         return False
-    for at in range(start - 2, max(start - 5, -1), -1):
-        if kind_of(traits[at]) == LETTER or _is_digit(traits[at]):
-            return False
-        if symbol_of(traits[at]) == 32:
-            break
-    return True
+    before = traits[start - 2]
+    if kind_of(before) == SPACE or _is_among(before, _BEFORE_VALUES):
+        return True
+    if _is_alphanumeric(before) or _is_digit(traits[start - 3]):
+        return False
+    return kind_of(before) != HAN or _is_among(traits[end], _SIGNED_UNITS)
 
 
 @kernel
@@ -105,6 +137,10 @@ def word_end(traits: Int32s, start: int) -> int:
     while kind_of(traits[end]) >= DIGIT or (
         _is_among(traits[end], _WORD_LINKS) and _is_alphanumeric(traits[end + 1])
     ):
+        if kind_of(traits[end]) == LETTER and _is_syllabic(traits[end]) != _is_syllabic(
+            traits[start]
+        ):
+            break
         end += 1
     if code_of(traits[end]) == _PLUS and code_of(traits[end + 1]) == _PLUS:
         return end + 2
@@ -128,11 +164,17 @@ def address_end(traits: Int32s, start: int) -> int:
     if after == _COLON and code_of(traits[end + 1]) == _SLASH == code_of(traits[end + 2]):
         # A list number, as in 1.http://, is no part of the scheme.
         return start if _is_digit(traits[start]) else _url_end(traits, start)
-    if last_dot == start or end - last_dot <= 2 or not _A <= symbol_of(traits[last_dot + 1]) <= _Z:
+    if last_dot == start:
         return start
     is_www = symbol_of(traits[start]) == symbol_of(traits[start + 1]) == _W
-    is_url = (after == _SLASH or is_www) and _domain_end(traits, start) == end
-    return _url_end(traits, start) if is_url else start
+    if not is_www or code_of(traits[min(start + 3, end)]) != _DOT:
+        # Without a scheme, only a well-known ending tells a URL from Node.js/React.
+        ending = 0
+        for at in range(last_dot + 1, min(end, last_dot + 5)):
+            ending = ending << 8 | symbol_of(traits[at])
+        if not _is_among(traits[end], _AFTER_HOSTS) or ending not in _TOP_LEVEL_DOMAINS:
+            return start
+    return _url_end(traits, start)
 
 
 @kernel
@@ -152,8 +194,7 @@ def _url_end(traits: Int32s, start: int) -> int:
     end, at, depth = start, start, 0
     while 32 < code_of(traits[at]) < 127 and not _is_among(traits[at], _NOT_IN_URL):
         trait = traits[at]
-        # A full-width comma after a half-width URL belongs to the sentence.
-        if trait & WIDE and not traits[start] & WIDE and not _is_alphanumeric(trait):
+        if _is_sentence_mark(trait, traits[start]):
             break
         depth += _is_among(trait, _OPENING) - _is_among(trait, _CLOSING)
         if not 0 <= depth <= _MAX_BRACKET_DEPTH:

@@ -3,6 +3,8 @@
 import hashlib
 import itertools
 import pickle
+import weakref
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,8 @@ class Run:
         self.folder = Path(output) if output is not None else _default_folder(resume)
         self._checkpoint = self.folder / CHECKPOINT_FILE
         self._fingerprint = hashlib.sha256()
+        for draft in self.folder.glob(f".{CHECKPOINT_FILE}.*.part") if resume else ():
+            draft.unlink()  # Left by a kill.
         if self._checkpoint.exists():
             if not resume:
                 raise InputError(
@@ -36,6 +40,10 @@ class Run:
         else:
             # Resuming a run that died before its first checkpoint simply starts it.
             require_unused(self.folder)
+        if not self.folder.exists():
+            # Making it now keeps a second run from choosing it, and shows that it can be written.
+            self.folder.mkdir(parents=True)
+            weakref.finalize(self, _remove_if_empty, self.folder.resolve())
 
     def depends_on(self, *parts: Any) -> None:
         """Name the recipe and the data (as buffers or by repr), which a resumed run must share."""
@@ -66,8 +74,6 @@ class Run:
     def finish(self) -> None:
         """Call once the model is saved."""
         self._checkpoint.unlink(missing_ok=True)
-        for draft in self.folder.glob(f".{CHECKPOINT_FILE}.*.part"):  # Left by a kill.
-            draft.unlink()
 
 
 def find_device(name: str) -> torch.device:
@@ -78,6 +84,11 @@ def find_device(name: str) -> torch.device:
         cause = str(error).splitlines()[0].split(". ")[0]
         raise InputError(f"cannot use device {name!r} ({cause}); try --device cpu") from error
     return device
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _default_folder(resume: bool) -> Path:

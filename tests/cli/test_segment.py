@@ -129,3 +129,18 @@ def test_it_runs_where_no_cache_can_be_written(python, tmp_path):
     }
     assert python(*COMMAND[1:], stdin=TEXT.encode(), **blocked) == expected(TEXT)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_dictionary_may_have_its_own_encoding(cli, tmp_path):
+    (tmp_path / "words.txt").write_text("朵酥饼\n", "utf-8")
+    arguments = ["--encoding", "cp936", "--dict-encoding", "utf-8"]
+    arguments += ["--user-dict", tmp_path / "words.txt"]
+    assert cli("segment", *arguments, stdin="云朵酥饼".encode("gbk")).stdout == "云 朵酥饼\n"
+
+
+def test_naming_standard_output_keeps_what_it_appends_to(path, tmp_path):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with log.open("ab") as stream:
+        subprocess.run([*COMMAND, path, "--output", "/dev/stdout"], stdout=stream, check=True)
+    assert log.read_text("utf-8") == "earlier\n" + expected(TEXT)

@@ -8,18 +8,8 @@ from cws.dictionary.files import Entry, parse_entries
 from cws.dictionary.soft import GENERAL_DICTIONARY_SIZE
 from cws.errors import InputError
 
-NOVEL = [
-    "云朵酥",
-    "星砂糖",
-    "月光茶",
-    "松果派",
-    "雪顶咖",
-    "风铃饼",
-    "蓝莓冻",
-    "小火车",
-    "大白鹅",
-    "跳跳豆",
-]
+NOVEL = ["云朵酥", "星砂糖", "月光茶", "松果派", "雪顶咖"]
+NOVEL += ["风铃饼", "蓝莓冻", "小火车", "大白鹅", "跳跳豆"]
 
 
 def n_found(segmenter):
@@ -91,6 +81,8 @@ def test_an_unnamed_split_leaves_units_whole():
     segmenter = Segmenter()
     segmenter.split_word("iPhone")
     assert segmenter.cut("iPhone") == ["iPhone"]
+    segmenter.split_word("green tea")
+    assert segmenter.cut("green tea") == ["green", "tea"]
 
 
 @pytest.mark.parametrize("word", ["", " ", "甲\n乙", "长" * 201])
@@ -109,12 +101,20 @@ def test_a_soft_word_informs_without_overruling():
 def test_a_general_dictionary_leaves_known_words_to_the_criterion():
     pairs = itertools.product(map(chr, range(0x3400, 0x3500)), repeat=2)
     filler = map("".join, itertools.islice(pairs, GENERAL_DICTIONARY_SIZE))
-    known, text = (
-        ["一下", "这个", "不是", "很多", "一天", "两个"],
-        "这个不是很多，两个人看了一下，过了一天",
-    )
-    assert with_words(*known, soft=True).cut(text) != cws.cut(text)
-    assert with_words(*known, *filler, soft=True).cut(text) == cws.cut(text)
+    known = ["北京大学", "火车票", "一个", "这个", "不是", "第一", "一些", "不能", "科学家"]
+    text = "这个科学家不是第一个，一些人不能买北京大学的火车票"
+    n_changed = 0
+    for criterion in Segmenter().criteria:
+        segmenter, before = Segmenter(criterion), cws.cut(text, criterion)
+        for word in known:
+            segmenter.add_word(word, soft=True)
+        n_changed += segmenter.cut(text) != before
+        if n_changed:
+            break
+    for word in filler:
+        segmenter.add_word(word, soft=True)
+    assert n_changed
+    assert segmenter.cut(text) == before
 
 
 @pytest.mark.parametrize(
@@ -124,6 +124,15 @@ def test_a_general_dictionary_leaves_known_words_to_the_criterion():
         ("星砂糖 40", Entry("星砂糖", 40)),
         ("月光茶 12 n", Entry("月光茶", 12)),
         ("月光茶 nz", Entry("月光茶")),
+        ("Edu Trust认证 2000", Entry("Edu Trust认证", 2000)),
+        ("New York 100 ns", Entry("New York", 100)),
+        ("C++ n", Entry("C++")),
+        ("机器学习,10", Entry("机器学习", 10)),
+        ("机器学习 0.5", Entry("机器学习", 1)),
+        ("小米 pro", Entry("小米 pro")),
+        ("vitamin c", Entry("vitamin c")),
+        ("中将 0", Entry("中将", 0)),
+        ("苹果\t0", Entry("苹果")),
         ("green tea", Entry("green tea")),
         ("Aero Max 2", Entry("Aero Max 2")),
         ("iPhone 15\t", Entry("iPhone 15")),

@@ -1,5 +1,7 @@
 """What the rules keep whole or apart, under every criterion of both bundled models."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -19,6 +21,11 @@ def everywhere(model, text):
         ("网址(", "http://example.org/Tea_(drink)", ")如上"),
         ("打开", "www.example.com/x?y=1", "。"),
         ("打开", "example.com/docs#top", "即可"),
+        ("打开", "example.com:8080/a?b=1", "即可"),
+        ("打开", "taobao.com?id=3", "即可"),
+        ("会用", "Node.js", "/React"),
+        ("", "Nike", "の"),
+        ("等3", "-", "5天"),
         ("1.", "http://example.org", "."),
         ("请寄到", "help.desk42@example.com", "再等回复"),
         ("邮箱", "12345+tag@mail.example.cn", "。"),
@@ -59,6 +66,8 @@ def test_is_a_word_of_its_own(bundled, before, word, after):
         ("约为", "6.02e+23", "个"),
         ("气温为", "-12", "度"),
         ("地址是", "0xFF3A", "处"),
+        ("日期", "2031-07-09", "当天"),
+        ("电话", "010-12345678", "转"),
         ("下午", "12:30", "开会"),
         ("葛", "城\U000e0100", "市"),
     ],
@@ -74,8 +83,14 @@ def test_a_known_word_may_mix_scripts(segmenter, text, word):
     assert word in segmenter.cut(text)
 
 
-def test_a_list_of_numbers_is_not_one_number(segmenter):
-    assert {"1", "2", "3"} <= set(segmenter.cut("依次是1,2,3。"))
+@pytest.mark.parametrize("text", ["1,2,3", "20230105,199", "98，100", "3.5,100"])
+def test_a_list_of_numbers_is_not_one_number(segmenter, text):
+    assert set(re.split("[,，]", text)) <= set(segmenter.cut(f"依次是{text}。"))
+
+
+def test_a_dash_in_a_title_is_not_a_sign(segmenter):
+    segmenter.add_word("42码")
+    assert segmenter.cut("黑色-42码") == ["黑色", "-", "42码"]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from cws.tagging.training import Course, train
 from cws.text.alphabet import Alphabet, make_folds
 from cws.training import loop
 from cws.training.recipe import load_recipe
+from cws.training.run import Run
 
 MODELS = Path(__file__).parents[2] / "models"
 
@@ -151,7 +152,7 @@ def test_mistakes_stop_before_any_work(
     result = cli("train", "--data-dir", sample, "--config", "recipe.toml", *arguments)
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert message in result.stderr
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len([path for path in tmp_path.rglob("*") if path.is_file()]) == 2
 
 
 def test_word_lists_and_vectors_reach_the_model(trained, tmp_path):
@@ -171,3 +172,15 @@ def test_word_lists_and_vectors_reach_the_model(trained, tmp_path):
     segmenter.add_word("大蓝鲸座")
     assert "蓝鲸座" in segmenter.cut_for_search("大蓝鲸座")
     assert model.spec.recipe["word_lists"] == ["words.txt"]
+
+
+def test_a_corpus_too_small_to_hold_anything_out_gets_no_score(tmp_path):
+    (tmp_path / "train.txt").write_text("今天 天气 很 好\n", "utf-8")
+    result = train([f"tiny={tmp_path}"], output=tmp_path / "model", epochs=1)
+    assert result.dev_f1 == {"tiny": None}
+
+
+def test_two_runs_never_share_a_default_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, second = Run(None), Run(None)
+    assert first.folder != second.folder

@@ -82,3 +82,14 @@ def test_the_source_is_never_overwritten(cli, trained, odd_corpus):
 def test_transfer_to_real_corpora(real_data, tmp_path, name, floor):
     transfer([name], data_dir=real_data, output=tmp_path)
     assert evaluate(tmp_path, [name], data_dir=real_data)[name].f1 >= floor
+
+
+@pytest.mark.parametrize("name", ["first", "second"])
+def test_a_second_transfer_is_not_flattered_by_the_first_ones_words(tmp_path, name):
+    rng = np.random.default_rng(0)
+    rare = ("".join(map(chr, rng.integers(0x4E00, 0x5200, rng.integers(2, 5)))) for _ in range(600))
+    corpus = tmp_path / "train.txt"
+    corpus.write_text("".join(f"他 说 {next(rare)} {next(rare)} 。\n" for _ in range(300)), "utf-8")
+    first = transfer([f"first={corpus}"], source="fast", output=tmp_path / "1", epochs=1)
+    second = transfer([f"{name}={corpus}"], source=first.folder, output=tmp_path / "2", epochs=1)
+    assert second.dev_f1_before[name] == pytest.approx(first.dev_f1["first"], abs=0.02)
