@@ -28,7 +28,7 @@ class Embedder(Encoder):
     """Whether `read` makes one sequence of two texts."""
 
     def tokens(self, text: str) -> list[str]:
-        """What each position of `read((text,))` stands for."""
+        """What each position of `read((text,))` stands for. Only stance models ask."""
         raise NotImplementedError
 
     def read(self, texts: Texts) -> list[np.ndarray]:

@@ -78,6 +78,6 @@ class NgramModel(nn.Module):
         owners = torch.repeat_interleave(torch.tensor(list(map(len, examples)), device=device))
         scales = self.scales[rows]
         norms = scales.new_zeros(len(examples)).index_add(0, owners, scales.square())
-        terms = [column.index_select(0, rows) * scales for column in self.weights.T]
+        terms = (column.index_select(0, rows) * scales for column in self.weights.T)
         sums = [scales.new_zeros(len(examples)).index_add(0, owners, term) for term in terms]
         return torch.stack(sums, 1) / norms.add(1).sqrt().unsqueeze(1)

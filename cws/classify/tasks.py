@@ -119,7 +119,7 @@ def read_split(
             raise InputError(f"{place}: the label is empty; fill it in, or remove the row")
         if columns[-1] not in cells:
             raise InputError(f"{place}: no {columns[-1]!r}, which earlier rows have; add it")
-        if label.casefold() == cells["text"].strip().casefold().replace("text", "label") == "label":
+        if all(cells[c].strip().casefold() == layout.heading(c) for c in ("text", "label")):
             continue  # The header again, where two files were joined.
         examples.append(Example(tuple(cells[column].strip() for column in columns), label))
     if not examples:

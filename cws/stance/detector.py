@@ -108,11 +108,13 @@ class StanceDetector:
     @torch.no_grad()
     def _predict_chunk(self, chunk: Sequence[Texts]) -> list[Stance]:
         pairs = [self.network.read(texts) for texts in chunk]
+        is_none = torch.tensor([label.casefold() in _NO_STANCE for label in self.labels])
+        penalties = self.network.recipe.none_penalty * is_none
 
         def run(rows: list[int]) -> Iterator[Stance]:
-            output = self.network([pairs[row] for row in rows])
+            scores, focus, _ = self.network([pairs[row] for row in rows])
             results = zip(
-                output.scores.softmax(-1).tolist(), output.attention.tolist(), strict=True
+                (scores.cpu() - penalties).softmax(-1).tolist(), focus.tolist(), strict=True
             )
             for row, (probabilities, weights) in zip(rows, results, strict=True):
                 tokens = self.network.embedder.tokens(chunk[row][1])

@@ -15,7 +15,10 @@ CUES = {
         "spam": ["prize", "pills"],
     },
 }
-FILLERS = {"food": ["这个", "苹果", "今天", "真的", "觉得"], "mail": ["the", "a", "your", "about", "this"]}
+FILLERS = {
+    "food": ["这个", "苹果", "今天", "真的", "觉得"],
+    "mail": ["the", "a", "your", "about", "this"],
+}
 
 
 @pytest.fixture(scope="package", autouse=True)
