@@ -23,7 +23,7 @@ from cws.classify.storage import (
     reporting_damage,
     restore_embedder,
 )
-from cws.classify.tasks import Example, Texts, read_split
+from cws.classify.tasks import Example, Texts, label_key, read_split
 from cws.errors import InputError
 from cws.files.reading import StrPath
 from cws.model.store import read_model, write_model
@@ -62,10 +62,10 @@ class Classifier(nn.Module):
         self.network, self.ngrams = network, ngrams
         self.register_buffer("votes", torch.ones(2))
         # In the n-gram model, tasks share the labels that they spell alike.
-        union = sorted({label.casefold() for names in labels.values() for label in names})
+        union = sorted({label_key(label) for names in labels.values() for label in names})
         positions = {label: position for position, label in enumerate(union)}
         self.n_ngram_labels = len(union)
-        self.ngram_labels = [[positions[n.casefold()] for n in names] for names in labels.values()]
+        self.ngram_labels = [[positions[label_key(n)] for n in names] for names in labels.values()]
 
     @classmethod
     def load(cls, folder: StrPath, device: str = "cpu") -> "Classifier":

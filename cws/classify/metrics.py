@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from cws.classify.tasks import Example, label_indices
+from cws.classify.tasks import Example, label_indices, label_key
 from cws.errors import InputError
 
 
@@ -16,22 +16,26 @@ class Report:
 
     confusions: Counter[tuple[str, str]]
     """How often each (true, predicted) pair of labels occurs."""
+    unknown_labels: frozenset[str] = frozenset()
+    """True labels that the model lacks."""
 
     @classmethod
     def of(
         cls, examples: Sequence[Example], predicted: Iterable[str], labels: Sequence[str]
     ) -> "Report":
         """A true label that is not among the model's `labels` counts as an error."""
-        spellings = {label.casefold(): label for label in labels}
-        truths = [spellings.get(e.label.casefold(), e.label) for e in examples]
-        return cls(Counter(zip(truths, predicted, strict=True)))
+        spellings = {label_key(label): label for label in labels}
+        truths = [spellings.get(label_key(e.label), e.label) for e in examples]
+        return cls(Counter(zip(truths, predicted, strict=True)), frozenset(truths) - set(labels))
 
     @classmethod
     def pooled(cls, reports: Iterable["Report"]) -> "Report":
         confusions: Counter[tuple[str, str]] = Counter()
+        unknown: set[str] = set()
         for report in reports:
+            unknown |= report.unknown_labels
             confusions.update(report.confusions)
-        return cls(confusions)
+        return cls(confusions, frozenset(unknown))
 
     @property
     def n_examples(self) -> int:

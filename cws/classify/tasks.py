@@ -1,6 +1,7 @@
 """Labelled examples, and the folders of train, dev, test and unlabeled files that hold them."""
 
 import os
+import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -41,7 +42,7 @@ class Task:
         """Sorted. Labels that differ only in case are one, spelt the commonest way."""
         spellings: dict[str, str] = {}
         for label, _ in Counter(example.label for example in self.train).most_common():
-            spellings.setdefault(label.casefold(), label)
+            spellings.setdefault(label_key(label), label)
         labels = [spellings[key] for key in sorted(spellings)]
         if len(labels) < 2:
             found = f"only the label {labels[0]!r}" if labels else "no examples"
@@ -59,7 +60,7 @@ class Task:
             return self
         by_label = defaultdict(list)
         for example in sorted(self.train, key=lambda e: zlib.crc32(ascii(e.texts).encode())):
-            by_label[example.label.casefold()].append(example)
+            by_label[label_key(example.label)].append(example)
         groups = [by_label[label] for label in sorted(by_label)]
         return replace(
             self,
@@ -68,10 +69,15 @@ class Task:
         )
 
 
+def label_key(label: str) -> str:
+    """The same for labels that differ only in case, width or Unicode composition."""
+    return unicodedata.normalize("NFKC", label).casefold()
+
+
 def label_indices(examples: Iterable[Example], labels: Sequence[str]) -> list[int]:
     """Each example's place in `labels`, or -1."""
-    index = {label.casefold(): position for position, label in enumerate(labels)}
-    return [index.get(example.label.casefold(), -1) for example in examples]
+    index = {label_key(label): position for position, label in enumerate(labels)}
+    return [index.get(label_key(example.label), -1) for example in examples]
 
 
 def find_tasks(paths: StrPath | Iterable[StrPath], split: str) -> dict[str, Path]:

@@ -135,6 +135,14 @@ def write_predictions(
             stream.flush()
 
 
+def warn_of_unknown_labels(labels: frozenset[str]) -> None:
+    if labels:
+        listed = ", ".join(map(repr, sorted(labels)[:10]))
+        click.echo(
+            f"Warning: counted as errors, since the model has no such label: {listed}", err=True
+        )
+
+
 def print_scores(headings: Sequence[str], rows: Iterable[tuple[str, int, Sequence[float]]]) -> None:
     from rich.table import Column, Table
 
@@ -264,7 +272,7 @@ def evaluate(
     """Print each task's accuracy and macro F1."""
     from statistics import fmean
 
-    from cws.classify import Classifier, Layout
+    from cws.classify import Classifier, Layout, Report
     from cws.classify.tasks import find_tasks
 
     layout = Layout(encoding=encoding, columns=columns)
@@ -274,6 +282,7 @@ def evaluate(
         # A folder's name says which task it is; a lone file's often does not.
         known_as = None if path.is_file() and len(classifier.labels) == 1 else name
         reports[name] = classifier.evaluate(path, task or known_as, split=split, layout=layout)
+    warn_of_unknown_labels(Report.pooled(reports.values()).unknown_labels)
     accuracy = fmean(report.accuracy for report in reports.values())
     macro_f1 = fmean(report.macro_f1 for report in reports.values())
     if as_json:

@@ -89,6 +89,7 @@ def evaluate(
     detector = StanceDetector.load(model, device)
     by_target = detector.evaluate_targets(data, split=split, layout=Layout(**layout))
     total = Report.pooled(by_target.values())
+    classify.warn_of_unknown_labels(total.unknown_labels)
     if as_json:
         targets = {k: {"stance_f1": stance_f1(r), **r.as_json()} for k, r in by_target.items()}
         summary = {"stance_f1": stance_f1(total), **total.as_json(), "targets": targets}

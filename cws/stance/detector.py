@@ -20,7 +20,7 @@ from cws.classify.storage import (
     reporting_damage,
     restore_embedder,
 )
-from cws.classify.tasks import Example, Texts, read_split
+from cws.classify.tasks import Example, Texts, label_key, read_split
 from cws.errors import InputError
 from cws.files.reading import StrPath
 from cws.model.store import read_model, write_model
@@ -43,7 +43,7 @@ class Stance(NamedTuple):
 
 def stance_f1(report: Report) -> float:
     """The mean F1 of FAVOR and AGAINST: of every label, that is, but the one for no stance."""
-    scores = [f1 for label, f1 in report.f1.items() if label.casefold() not in _NO_STANCE]
+    scores = [f1 for label, f1 in report.f1.items() if label_key(label) not in _NO_STANCE]
     return fmean(scores) if scores else 0.0
 
 
@@ -108,7 +108,7 @@ class StanceDetector:
     @torch.no_grad()
     def _predict_chunk(self, chunk: Sequence[Texts]) -> list[Stance]:
         pairs = [self.network.read(texts) for texts in chunk]
-        is_none = torch.tensor([label.casefold() in _NO_STANCE for label in self.labels])
+        is_none = torch.tensor([label_key(label) in _NO_STANCE for label in self.labels])
         penalties = self.network.recipe.none_penalty * is_none
 
         def run(rows: list[int]) -> Iterator[Stance]:

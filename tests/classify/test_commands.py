@@ -86,6 +86,15 @@ def test_evaluating_the_wrong_task_is_refused(cws, tasks, model):
     assert "no dev.tsv" in cws(*command, "--split", "dev").stderr
 
 
+def test_a_mistyped_label_is_pointed_out(cws, model, tmp_path):
+    (tmp_path / "food.csv").write_text("label,text\nＧＯＯＤ,好吃\nbad.,难吃\n", "utf-8")
+    result = cws(
+        "classify", "evaluate", "--model", model, "--tasks", tmp_path / "food.csv", "--json"
+    )
+    assert json.loads(result.stdout)["accuracy"] == 0.5
+    assert result.stderr.endswith("no such label: 'bad.'\n")
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, cws.cli.stance; print({'torch', 'numpy', 'rich'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
