@@ -101,7 +101,7 @@ class Branch(nn.Module):
         pairs: bool,
     ) -> None:
         super().__init__()
-        self.extractor = embedder and Extractor(recipe, embedder, len(n_labels))
+        self.extractor = Extractor(recipe, embedder, len(n_labels)) if embedder else None
         self.frozen = frozen
         self.pooling = recipe.pooling
         widths = [

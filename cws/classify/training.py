@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -142,7 +142,9 @@ class _Trainer:
         self.recipe, self.device = classifier.network.recipe, classifier.votes.device
         self.weights = [self.recipe.task_weights.get(task.name, 1.0) for task in tasks]
         wants_unlabeled = self.network.adversary is not None and self.recipe.unlabeled
-        self.train, self.dev, self.unlabeled = [], [], []
+        self.train: list[_Split] = []
+        self.dev: list[_Split] = []
+        self.unlabeled: list[_Split] = []
         for task, labels in zip(tasks, classifier.labels.values(), strict=True):
             for splits, examples in ((self.train, task.train), (self.dev, task.dev)):
                 splits.append(
@@ -190,7 +192,7 @@ class _Trainer:
 
     def _optimizers(self) -> Optimizers:
         main, common, adversary = self.network.main, self.network.common, self.network.adversary
-        embedders = main.extractor.embedders if main.extractor else []
+        embedders = list(main.extractor.embedders) if main.extractor else []
         optimizers = adam(self.recipe, embedders, main, *filter(None, [adversary]))
         if common is not None:
             tables = [
@@ -199,7 +201,8 @@ class _Trainer:
             dense = [p for p in common.parameters() if all(p is not table for table in tables)]
             # Momentum would make a table's updates dense. Its long-run effect is a larger rate.
             sparse = {"params": tables, "momentum": 0, "lr": _COMMON_RATE / (1 - _COMMON_MOMENTUM)}
-            sgd = torch.optim.SGD([{"params": dense}, sparse], _COMMON_RATE, _COMMON_MOMENTUM)
+            groups: list[dict[str, Any]] = [{"params": dense}, sparse]
+            sgd = torch.optim.SGD(groups, _COMMON_RATE, _COMMON_MOMENTUM)
             optimizers.append((sgd, common_schedule))
         return optimizers
 

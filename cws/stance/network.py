@@ -52,7 +52,8 @@ class TargetedEncoder(nn.Module):
         query = torch.cat(tuple(final[0]), -1)
         states = self.text(text, text_lengths, final if self.conditional else None)
         asked = query if self.conditional else torch.zeros_like(query)
-        return *self.attention(states, text_lengths, asked), query
+        vectors, weights = self.attention(states, text_lengths, asked)
+        return vectors, weights, query
 
 
 class StanceNetwork(nn.Module):
@@ -79,9 +80,8 @@ class StanceNetwork(nn.Module):
         target, text = texts
         stems = {_stem(token) for token in self.embedder.tokens(target) if _is_telling(token)}
         mentions = [self.recipe.mentions and _stem(t) in stems for t in self.embedder.tokens(text)]
-        return Pair(
-            *self.embedder.read((target,)), *self.embedder.read((text,)), np.array(mentions)
-        )
+        (target_ids,), (text_ids,) = self.embedder.read((target,)), self.embedder.read((text,))
+        return Pair(target_ids, text_ids, np.array(mentions))
 
     def forward(self, pairs: Sequence[Pair]) -> Output:
         device = next(self.head.parameters()).device

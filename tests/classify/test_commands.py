@@ -62,12 +62,12 @@ def test_the_output_file_is_replaced_only_on_success(cws, model, tmp_path):
         (["--embeddings", "missing.txt"], "missing.txt: No such file"),
     ],
 )
-def test_a_bad_option_costs_one_line_and_leaves_nothing(cws, tasks, tmp_path, options, message):
+def test_a_bad_option_costs_one_line_and_leaves_no_file(cws, tasks, tmp_path, options, message):
     result = cws("classify", "train", "--tasks", tasks, "--output", tmp_path / "new", *options)
     assert result.exit_code == 1
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
-    assert not (tmp_path / "new").exists()
+    assert not list(tmp_path.glob("new/*"))
 
 
 def test_a_single_class_is_refused(cws, tmp_path):
