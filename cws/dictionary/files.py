@@ -79,6 +79,6 @@ def _parse(line: str) -> Entry:
     if len(line) <= 2 * MAX_ENTRY_LENGTH:
         for pattern in _JIEBA_LINES:
             if match := pattern.fullmatch(line):
-                frequency = match.groupdict().get("frequency")
-                return Entry(match["word"], math.ceil(float(frequency)) if frequency else None)
+                number = match.groupdict().get("frequency")
+                return Entry(match["word"], math.ceil(float(number)) if number else None)
     return Entry(line)

@@ -12,18 +12,19 @@ from cws.jit.cpython import OBJECT
 
 # Kernels allocate no numba objects, so they need no reference counting, and they never raise.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True}
 _TYPES = {int: numba.intp, None: numba.void}
 _KERNEL_PACKAGES = ("jit", "text", "features", "dictionary", "runtime")
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that only compiled code calls. `py_func` is the plain Python one."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return numba.njit(**_INNER_OPTIONS)(function)
 
 
 def inline(function: Callable[..., Any]) -> Any:
     """Like `kernel`, for a function that is too small to be worth a call."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return numba.njit(forceinline=True, **_INNER_OPTIONS)(function)
 
 
 def entry(function: Callable[..., Any]) -> Callable[[], Callable[..., Any]]:

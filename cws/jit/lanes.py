@@ -19,7 +19,7 @@ _INT32 = ir.IntType(32)
 class Lanes(types.Type):
     """Supports `+`, `*`, `/`, `min` and `max`, also with a scalar."""
 
-    def __init__(self, dtype: types.Type, count: int) -> None:
+    def __init__(self, dtype: Any, count: int) -> None:
         self.dtype, self.count = dtype, count
         super().__init__(f"cws.Lanes({dtype}, {count})")
 

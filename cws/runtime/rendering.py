@@ -91,7 +91,7 @@ def _render(template: _Template, codes: Int32s, spans: Int32s, n_spans: int, out
             size = _put_number(out, _put(out, size, template.before_start), start - line_start)
             size = _put_number(out, _put(out, size, template.before_end), end - line_start)
             size = _put(out, size, template.after_end)
-    return size
+    return int(size)
 
 
 @inline
