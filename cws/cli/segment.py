@@ -1,5 +1,6 @@
 """cws segment"""
 
+import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
@@ -55,15 +56,20 @@ def segment(
     from cws.files.writing import atomic_file
     from cws.segmenter import Segmenter
 
-    with compile_notice(), atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
+    with compile_notice():
         segmenter = Segmenter(criterion, model)
         for path in user_dict:
             segmenter.load_user_dict(path, encoding=dict_encoding or encoding)
         for path in soft_dict:
             segmenter.load_user_dict(path, soft=True, encoding=dict_encoding or encoding)
-        blocks = _read(files or [_STDIN], encoding, may_show_bar=not out.isatty())
+        blocks = _read(
+            files or [_STDIN], encoding, may_show_bar=bool(output) or not sys.stdout.isatty()
+        )
         separator = delimiter if output_format == "text" else None
-        for rendered in segmenter.render(blocks, delimiter=separator, search=search, jobs=jobs):
+        results = segmenter.render(blocks, delimiter=separator, search=search, jobs=jobs)
+    gc.freeze()  # What start-up made lasts, and scanning it at exit only takes time.
+    with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
+        for rendered in results:
             out.write(rendered)
             out.flush()
 

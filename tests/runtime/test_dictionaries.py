@@ -100,21 +100,21 @@ def test_a_soft_word_informs_without_overruling():
 
 def test_a_general_dictionary_leaves_known_words_to_the_criterion():
     pairs = itertools.product(map(chr, range(0x3400, 0x3500)), repeat=2)
-    filler = map("".join, itertools.islice(pairs, GENERAL_DICTIONARY_SIZE))
-    known = ["北京大学", "火车票", "一个", "这个", "不是", "第一", "一些", "不能", "科学家"]
-    text = "这个科学家不是第一个，一些人不能买北京大学的火车票"
-    n_changed = 0
-    for criterion in Segmenter().criteria:
-        segmenter, before = Segmenter(criterion), cws.cut(text, criterion)
-        for word in known:
+    filler = map(
+        "".join, itertools.islice(pairs, GENERAL_DICTIONARY_SIZE + 5000)
+    )  # Some fold alike.
+    known = ["北京大学", "一个", "这个", "不是", "第一", "一些", "不能", "两个", "很多", "一下"]
+    text = "这个不是第一个，很多人不能去北京大学，两个人看了一下，买了一些"
+    segmenters = [Segmenter(name) for name in Segmenter().criteria]
+
+    def cuts_with(words):
+        for segmenter, word in itertools.product(segmenters, words):
             segmenter.add_word(word, soft=True)
-        n_changed += segmenter.cut(text) != before
-        if n_changed:
-            break
-    for word in filler:
-        segmenter.add_word(word, soft=True)
-    assert n_changed
-    assert segmenter.cut(text) == before
+        return [segmenter.cut(text) for segmenter in segmenters]
+
+    before = cuts_with([])
+    assert cuts_with(known) != before
+    assert cuts_with(filler) == before
 
 
 @pytest.mark.parametrize(
