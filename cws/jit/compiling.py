@@ -12,7 +12,7 @@ from cws.jit.cpython import OBJECT
 
 # Kernels allocate no numba objects, so they need no reference counting, and they never raise.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True}
+_INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 _TYPES = {int: numba.intp, None: numba.void}
 _KERNEL_PACKAGES = ("jit", "text", "features", "dictionary", "runtime")
 
