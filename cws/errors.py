@@ -1,7 +1,7 @@
 """The errors that users can mend. Each message gives the cause, the place and the next step."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 
 class CwsError(Exception):
@@ -20,12 +20,19 @@ class MissingExtraError(CwsError, ImportError):
     """A feature needs packages that are not installed."""
 
 
-@contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
+def needs_extra(extra: str) -> AbstractContextManager[None]:
     """Wrap imports of optional packages, so that a missing one names the extra that has it."""
+    return _needs(f"in the cws checkout, run: pip install '.[{extra}]'")
+
+
+def needs_host(package: str) -> AbstractContextManager[None]:
+    """Like `needs_extra`, for a host library that no extra provides."""
+    return _needs(f"run: pip install {package}")
+
+
+@contextmanager
+def _needs(advice: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f"{error.name} is not installed; in the cws checkout, run: pip install '.[{extra}]'"
-        ) from error
+        raise MissingExtraError(f"{error.name} is not installed; {advice}") from error

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from cws.integrations.hosts import needs_host
+from cws.errors import needs_host
 from cws.segmenter import Segmenter, Token
 
 with needs_host("tokenizers"):

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
-from cws.errors import InputError
-from cws.integrations.hosts import needs_host
+from cws.errors import InputError, needs_host
 from cws.segmenter import Segmenter
 
 with needs_host("scikit-learn"):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import cws
-from cws.integrations.hosts import needs_host
+from cws.errors import needs_host
 
 with needs_host("spacy"):
     from spacy.language import Language
