@@ -7,14 +7,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from baseline import Baseline
-from experiments import Experiment
-
+from benchmarks.classification.baseline import Baseline
+from benchmarks.classification.experiments import Experiment
 from cws import classify, stance
 from cws.classify import Example, Report, Task
 from cws.classify.tasks import find_tasks, read_split, read_task
 from cws.stance.detector import COLUMNS
 from cws.training.recipe import load_recipe
+
+_MIN_TIMED_SECONDS = 1.0
 
 Predictor = Callable[[str, Sequence[Example]], list[str]]
 """From a task's name and examples to labels."""
@@ -93,9 +94,10 @@ def _scores(
         return 100 * (stance.stance_f1(report) if is_stance else report.accuracy)
 
     dev = fmean(score(task.dev, predict(task.name, task.dev)) for task in tasks)
-    started = time.process_time()
-    predicted = {name: predict(name, examples) for name, examples in tests.items()}
-    seconds = time.process_time() - started
+    started, seconds, n_passes = time.process_time(), 0.0, 0
+    while seconds < _MIN_TIMED_SECONDS:
+        predicted = {name: predict(name, examples) for name, examples in tests.items()}
+        seconds, n_passes = time.process_time() - started, n_passes + 1
     by_task = {name: score(examples, predicted[name]) for name, examples in tests.items()}
     seen = {example.texts for task in tasks for example in task.train}
     fresh_scores = []
@@ -106,6 +108,6 @@ def _scores(
         "dev": dev,
         "test": fmean(by_task.values()),
         "deduplicated": fmean(fresh_scores),
-        "per_second": sum(map(len, tests.values())) / seconds,
+        "per_second": n_passes * sum(map(len, tests.values())) / seconds,
         "tasks": by_task,
     }

@@ -6,6 +6,7 @@ from statistics import fmean, stdev
 
 import click
 
+from benchmarks.markdown import markdown_table
 from benchmarks.reproduction.experiments import Experiments, Result
 from cws.cli import options
 
@@ -82,9 +83,7 @@ def _print_scores(title: str, systems: Mapping[str, Result], measure: str) -> No
 
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in (header, ["---", *["--:"] * (len(header) - 1)], *rows):
-        click.echo(f"| {' | '.join(row)} |")
-    click.echo()
+    click.echo(markdown_table(header, rows) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Writes the results as Markdown."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
+from benchmarks.markdown import markdown_table
 from benchmarks.speed.results import Results, Table
 from benchmarks.speed.sections.accuracy import F1
 from benchmarks.speed.sections.calls import CALL_SPEED
@@ -28,7 +29,9 @@ def _blocks(results: Results) -> Iterator[str]:
         yield f"{subject} on {setting}."
     yield f"In brackets after a speed: its ratio to {JIEBA}'s in the same row."
     yield "## Targets"
-    yield _markdown(["", "Measured", "Target", "Met"], map(_check_cells, check_targets(results)))
+    yield markdown_table(
+        ["", "Measured", "Target", "Met"], map(_check_cells, check_targets(results))
+    )
     for name, section in results.sections.items():
         yield f"## {name.capitalize()}"
         yield section.method
@@ -45,7 +48,7 @@ def _check_cells(check: Check) -> list[str]:
 def _table(title: str, table: Table) -> str:
     columns = list(dict.fromkeys(name for row in table.values() for name in row))
     rows = ([label, *(_cell(title, row, name) for name in columns)] for label, row in table.items())
-    return _markdown([title, *columns], rows)
+    return markdown_table([title, *columns], rows)
 
 
 def _cell(title: str, row: dict[str, float], name: str) -> str:
@@ -61,9 +64,3 @@ def _rounded(value: float, n_digits: int) -> str:
     """To significant digits, without an exponent."""
     exponent = int(f"{value:.{n_digits - 1}e}".partition("e")[2])
     return f"{value:.{min(3, max(0, n_digits - 1 - exponent))}f}"
-
-
-def _markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [f"| {' | '.join(cells)} |" for cells in (header, *rows)]
-    lines.insert(1, "|---|" + "--:|" * (len(header) - 1))
-    return "\n".join(lines)

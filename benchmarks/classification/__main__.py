@@ -7,13 +7,15 @@ import fnmatch
 import json
 import shutil
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 import click
-from experiments import Experiment, experiments
 
+from benchmarks.classification.experiments import Experiment, experiments
+from benchmarks.markdown import markdown_table
 from cws.errors import CwsError
 from cws.files.writing import atomic_file
 
@@ -47,7 +49,8 @@ def main(patterns: tuple[str, ...], data: Path | None, seeds: int) -> None:
 
 def run(experiment: Experiment, seed: int, data: Path) -> None:
     import torch
-    from measuring import measure
+
+    from benchmarks.classification.measuring import measure
 
     torch.set_num_threads(1)
     source: Path | str | None = experiment.source
@@ -73,26 +76,30 @@ def cached(experiment: Experiment, seed: int) -> dict[str, Any] | None:
 
 
 def print_table(chosen: list[Experiment], n_seeds: int) -> None:
-    click.echo("| Run | Seeds | Dev | Test | De-duplicated | Training, s | Predictions/s |")
-    click.echo("|---|---|---|---|---|---|---|")
-    for experiment in chosen:
-        results = [result for seed in range(n_seeds) if (result := cached(experiment, seed))]
-        if not results:
-            click.echo(f"| {experiment.name} | 0 | | | | | |")
-            continue
-        seconds = fmean(result["train_seconds"] for result in results)
-        parts = [part for part in ("network", "all") if part in results[0]]
-        for part in parts:
-            dev, test, fresh, speed = (
-                [result[part][key] for result in results]
-                for key in ("dev", "test", "deduplicated", "per_second")
-            )
-            name = experiment.name + (" + n-grams" if part != parts[0] else "")
-            spread = f" ± {stdev(test):.1f}" if len(test) > 1 else ""
-            click.echo(
-                f"| {name} | {len(results)} | {fmean(dev):.2f} | {fmean(test):.2f}{spread} "
-                f"| {fmean(fresh):.2f} | {seconds:.1f} | {fmean(speed):,.0f} |"
-            )
+    header = ["Run", "Seeds", "Dev", "Test", "De-duplicated", "Training, s", "Predictions/s"]
+    click.echo(markdown_table(header, (row for e in chosen for row in _rows(e, n_seeds))))
+
+
+def _rows(experiment: Experiment, n_seeds: int) -> Iterator[list[str]]:
+    """Times are the first seed's, so the other seeds can share the machine."""
+    results = [result for seed in range(n_seeds) if (result := cached(experiment, seed))]
+    if not results:
+        yield [experiment.name, "0", *[""] * 5]
+        return
+    parts = [part for part in ("network", "all") if part in results[0]]
+    for part in parts:
+        dev, test, fresh = (
+            [result[part][key] for result in results] for key in ("dev", "test", "deduplicated")
+        )
+        yield [
+            experiment.name + (" + n-grams" if part != parts[0] else ""),
+            str(len(results)),
+            f"{fmean(dev):.2f}",
+            f"{fmean(test):.2f}" + (f" ± {stdev(test):.1f}" if len(test) > 1 else ""),
+            f"{fmean(fresh):.2f}",
+            f"{results[0]['train_seconds']:.1f}",
+            f"{results[0][part]['per_second']:,.0f}",
+        ]
 
 
 def _place(experiment: Experiment, seed: int) -> Path:
