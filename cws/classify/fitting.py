@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import nn
@@ -9,12 +10,14 @@ from torch import nn
 from cws.classify.embedders import Embedder, TokenTable
 from cws.classify.recipe import TextRecipe
 from cws.classify.tasks import Example
+from cws.nn.self_attention import SelfAttention
 from cws.training.loop import Schedule, linear_decay
 
 Optimizers = list[tuple[torch.optim.Optimizer, Schedule]]
 
 MAX_GRADIENT_NORM = 5.0
 _USUAL_EPOCHS, _MAX_EPOCHS, _MIN_STEPS = 4, 60, 400
+_ATTENTION_RATE_SHARE = 0.2  # At an LSTM's rate, self-attention can collapse to one answer.
 
 
 def new_embedder(recipe: TextRecipe, examples: Iterable[Example]) -> Embedder:
@@ -36,14 +39,26 @@ def count_epochs(recipe: TextRecipe, n_examples: int) -> int:
 def adam(recipe: TextRecipe, embedders: Iterable[nn.Module], *modules: nn.Module) -> Optimizers:
     """For the parameters of `modules` that require a gradient. `embedders` have their own rate."""
     schedule = linear_decay(warm_up=0.1 if recipe.bert else 0.02)
-    first = [parameter for embedder in embedders for parameter in embedder.parameters()]
-    taken = set(map(id, first))
-    rest = [p for m in modules for p in m.parameters() if p.requires_grad and id(p) not in taken]
+    first = _parameters(embedders)
+    attention = _parameters(
+        part for module in modules for part in module.modules() if isinstance(part, SelfAttention)
+    )
+    groups: list[dict[str, Any]] = [
+        {"params": _parameters(modules, without=first + attention)},
+        {"params": attention, "lr": _ATTENTION_RATE_SHARE * recipe.learning_rate},
+    ]
     optimizers: list[torch.optim.Optimizer] = [
-        torch.optim.Adam(rest, recipe.learning_rate, fused=True)
+        torch.optim.Adam(groups, recipe.learning_rate, fused=True)
     ]
     if first and recipe.bert:
         optimizers.append(torch.optim.AdamW(first, recipe.bert_learning_rate, fused=True))
     elif first and recipe.embedding_learning_rate:
         optimizers.append(torch.optim.SparseAdam(first, recipe.embedding_learning_rate))
     return [(optimizer, schedule) for optimizer in optimizers]
+
+
+def _parameters(
+    modules: Iterable[nn.Module], without: Iterable[nn.Parameter] = ()
+) -> list[nn.Parameter]:
+    taken = set(map(id, without))
+    return [p for m in modules for p in m.parameters() if p.requires_grad and id(p) not in taken]
