@@ -22,7 +22,7 @@ class Padded(NamedTuple):
 
 def pad(sequences: Sequence[np.ndarray], device: torch.device) -> Padded:
     lengths = [len(sequence) for sequence in sequences]
-    ids = np.zeros((len(lengths), max(lengths), *sequences[0].shape[1:]), np.int64)
+    ids = np.zeros((len(lengths), max(lengths), *sequences[0].shape[1:]), sequences[0].dtype)
     for row, sequence in zip(ids, sequences, strict=True):
         row[: len(sequence)] = sequence
     return Padded(torch.from_numpy(ids).to(device), torch.tensor(lengths, device=device))

@@ -53,13 +53,30 @@ class Bert(Embedder):
         return {"kind": "bert", "config": self.encoder.description(), **sizes}
 
     def tokens(self, text: str) -> list[str]:
-        return both_ends(self._encode((text,)).tokens, self.max_length) or [""]
+        return self.read_with_tokens((text,))[1]
 
     def read(self, texts: Texts) -> list[np.ndarray]:
-        return [np.array(both_ends(self._encode(texts).ids, self.max_length) or [0], np.int64)]
+        return [self._rows(self._encode(texts))]
+
+    def read_with_tokens(self, texts: Texts) -> tuple[np.ndarray, list[str]]:
+        """The one sequence of `read`, and the first text's tokens, with which it begins."""
+        whole, first = self._encode(texts), self._encode(texts[:1])
+        # The tokenizer's own spellings, such as "##ing", are only for its special tokens.
+        tokens = [
+            texts[0][start:end].strip() or token
+            for token, (start, end) in zip(first.tokens, first.offsets, strict=True)
+        ]
+        kept = both_ends(list(range(len(whole))), self.max_length)
+        return self._rows(whole), [tokens[index] for index in kept if index < len(tokens)] or [""]
 
     def forward(self, ids: Tensor, lengths: Tensor | None = None) -> Tensor:
-        return self.encoder(ids, lengths)
+        tokens, segments = ids.unbind(-1)
+        return self.encoder(tokens, lengths, segments)
+
+    def _rows(self, encoding: Any) -> np.ndarray:
+        """(time, 2): each token's id and segment."""
+        rows = list(zip(encoding.ids, encoding.type_ids, strict=True))
+        return np.array(both_ends(rows, self.max_length) or [(0, 0)], np.int64)
 
     def _encode(self, texts: Texts) -> Any:
         if self._tokenizer is None:

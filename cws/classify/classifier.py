@@ -1,6 +1,5 @@
 """A trained classifier: load it, predict with it, evaluate it."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -23,7 +22,7 @@ from cws.classify.storage import (
     reporting_damage,
     restore_embedder,
 )
-from cws.classify.tasks import Example, Texts, label_key, read_split
+from cws.classify.tasks import Example, Texts, label_key, read_examples
 from cws.errors import InputError
 from cws.files.reading import StrPath
 from cws.model.store import read_model, write_model
@@ -124,7 +123,7 @@ class Classifier(nn.Module):
 
     def evaluate(
         self,
-        examples: StrPath | Sequence[Example],
+        examples: StrPath | Iterable[Example],
         task: str | None = None,
         *,
         split: str = "test",
@@ -132,8 +131,7 @@ class Classifier(nn.Module):
     ) -> Report:
         """Score examples, a file of them, or the `split` in a task's folder."""
         labels = list(self.labels.values())[self.task_index(task)]
-        if isinstance(examples, str | os.PathLike):
-            examples = read_split(examples, split, self.columns, layout)
+        examples = read_examples(examples, split, self.columns, layout)
         require_known_label(examples, labels)
         predictions = self.predict_many((example.texts for example in examples), task)
         return Report.of(examples, (prediction.label for prediction in predictions), labels)

@@ -104,8 +104,9 @@ class InputNoise(nn.Module):
         ids, lengths = batch
         if not self.training or not isinstance(embedder, TokenTable):
             return embedder(ids, lengths)
-        vectors = embedder(
-            ids * (torch.rand(ids.shape, device=ids.device) >= self.token_dropout_prob)
-        )
+        kept = torch.rand(ids.shape, device=ids.device) >= self.token_dropout_prob
+        return self.drop_columns(embedder(ids * kept))
+
+    def drop_columns(self, vectors: Tensor) -> Tensor:
         # One mask for a whole sequence: drawing one for each position costs as much as the LSTM.
         return vectors * self.dropout(torch.ones_like(vectors[:, :1]))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from cws.errors import InputError
 from cws.nn.pooling import Pooling
-from cws.training.recipe import require_range
+from cws.training.recipe import require_range, require_types
 
 EncoderKind = Literal["lstm", "cnn", "transformer", "bert"]
 
@@ -34,6 +34,7 @@ class TextRecipe:
     token_dropout_prob: float = 0.1
 
     def __post_init__(self) -> None:
+        require_types(self)
         require_range(self, 0, 2**32 - 1, "seed")
         require_range(self, 1, 10_000, "epochs", "batch_size")
         require_range(self, 1e-9, 1, "learning_rate", "bert_learning_rate")

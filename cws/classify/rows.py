@@ -20,6 +20,10 @@ COLUMNS = ("text", "text2", "label", "target", "task")
 
 _MAX_TITLE_LINES = 20
 _SEPARATORS = "\t,;|"
+_NEVER_EMPTY = ("label", "target")
+
+_Records = Iterator[tuple[int, dict[str, str] | None]]
+"""Line numbers, each with its row's cells if it starts a row."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,22 +71,33 @@ class RowReader:
     def batches(self) -> Iterator[list[Row]]:
         """The rows in groups, each handed over before waiting for more input."""
         batch: list[Row] = []
-        for row in self:
-            batch.append(row)
-            if not self._arrived:
+        for row in self._rows():
+            batch += [row] if row else []
+            if batch and not self._arrived:
                 yield batch
                 batch = []
         if batch:
             yield batch
 
     def __iter__(self) -> Iterator[Row]:
+        return filter(None, self._rows())
+
+    def _rows(self) -> Iterator[Row | None]:
+        """None stands for a line that holds no row."""
         kind = self._format()
         read = {"jsonl": self._objects, "table": self._table, "lines": self._plain_lines}[kind]
         for line, cells in read():
+            if cells is None:
+                yield None
+                continue
             place = f"{self._name}, line {line}"
             for column in self._required:
                 if column not in cells:
                     raise self._missing(place, column, "the row")
+                if column in _NEVER_EMPTY and not cells[column].strip():
+                    raise InputError(
+                        f"{place}: the {column} is empty; fill it in, or remove the row"
+                    )
             if any(len(cell) > MAX_CELL_LENGTH for cell in cells.values()):
                 raise InputError(f"{place}: over {MAX_CELL_LENGTH:,} characters; shorten the text")
             yield Row(place, cells)
@@ -96,8 +111,21 @@ class RowReader:
             return "jsonl"
         if suffix in TABLE_SUFFIXES or len(self._required) > 1 or self._layout.columns:
             return "table"
-        header = self._header(first)
-        return "table" if header and (len(header[1]) > 1 or suffix != ".txt") else "lines"
+        if self._is_surely_header(first) or (_fold(first) == "text" and suffix != ".txt"):
+            return "table"
+        for number, line in enumerate(itertools.islice(self._arrived, _MAX_TITLE_LINES), 1):
+            if self._is_surely_header(line):
+                raise InputError(
+                    f"{self._name}, line {number}: a header below a title, or a text? "
+                    "Say which with --input-format table or --input-format lines"
+                )
+        return "lines"
+
+    def _is_surely_header(self, line: str) -> bool:
+        """Unlike prose such as "call, text, or write", which has spaces after its commas."""
+        separator, headings = self._header(line) or ("", [])
+        is_prose = f"{separator} " in line and len(set(headings) & set(COLUMNS)) < 2
+        return len(headings) > 1 and not is_prose
 
     def _peek(self) -> Iterator[str]:
         """The first lines, left unread."""
@@ -116,12 +144,15 @@ class RowReader:
             self._n_lines += 1
             yield self._arrived.popleft()
 
-    def _plain_lines(self) -> Iterator[tuple[int, dict[str, str]]]:
+    def _plain_lines(self) -> _Records:
         for line in self._lines():
             yield self._n_lines, {"text": line}
 
-    def _objects(self) -> Iterator[tuple[int, dict[str, str]]]:
-        for line in filter(str.strip, self._lines()):
+    def _objects(self) -> _Records:
+        for line in self._lines():
+            if not line.strip():
+                yield self._n_lines, None
+                continue
             place = f"{self._name}, line {self._n_lines}"
             try:
                 record = json.loads(line, parse_int=str, parse_float=str, parse_constant=_no_value)
@@ -140,7 +171,7 @@ class RowReader:
                         raise InputError(f"{place}: {column!r} holds several values; give one")
             yield self._n_lines, cells
 
-    def _table(self) -> Iterator[tuple[int, dict[str, str]]]:
+    def _table(self) -> _Records:
         separator, headings = self._find_header()
         positions = {}
         for column in COLUMNS:
@@ -163,8 +194,8 @@ class RowReader:
             if record is None:
                 return
             if not "".join(record).strip():
-                if len(headings) == 1:  # With one column, an empty line is an empty text.
-                    yield line, dict.fromkeys(positions, "")
+                # With one column, an empty line is an empty text.
+                yield line, dict.fromkeys(positions, "") if len(headings) == 1 else None
             elif len(record) <= max(positions.values()) or "".join(record[len(headings) :]).strip():
                 raise InputError(
                     f"{self._name}, line {line}: {len(record)} cells under {len(headings)} "
@@ -175,9 +206,14 @@ class RowReader:
 
     def _find_header(self) -> tuple[str, list[str]]:
         """Read up to the header, past any title."""
-        seen = []
+        seen: list[set[str]] = []
         for line in itertools.islice(self._lines(), _MAX_TITLE_LINES):
             if header := self._header(line):
+                if len(header[1]) == 1 and any(map(any, seen)) and self._layout.format == "auto":
+                    raise InputError(
+                        f"{self._name}, line {self._n_lines}: a header below a title, or a text? "
+                        "Put the header on the first line"
+                    )
                 return header
             seen.append(set(map(_fold, re.split(f"[{_SEPARATORS}]", line))))
         if not any(map(any, seen)):
@@ -191,12 +227,12 @@ class RowReader:
         """The separator and headings, if `line` names every required column."""
         usual = "," if self._name.lower().endswith(".csv") else "\t"
         for separator in usual + _SEPARATORS:
-            headings = [_fold(cell) for cell in line.split(separator)]
+            try:
+                headings = [_fold(cell) for cell in next(_split([line], separator), [])]
+            except csv.Error:
+                continue
             if all(self._layout.heading(column) in headings for column in self._required):
-                try:
-                    return separator, [_fold(cell) for cell in next(_split([line], separator))]
-                except csv.Error:
-                    continue
+                return separator, headings
         return None
 
     def _missing(self, place: str, column: str, where: str) -> InputError:

@@ -82,7 +82,7 @@ class SegmenterLayer(Embedder):
             "".join(both_ends([*text], self.max_length)) or " "
         )
         characters, bigrams, patterns = extract(extractor, traits, find_gaps(traits))
-        return np.stack([characters, bigrams[:-1], bigrams[1:], patterns], -1)
+        return np.stack([characters, bigrams[:-1], bigrams[1:], patterns], -1, dtype=np.int64)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

@@ -1,6 +1,7 @@
 """Labelled examples, and the folders of train, dev, test and unlabeled files that hold them."""
 
 import os
+import re
 import unicodedata
 import zlib
 from collections import Counter, defaultdict
@@ -10,14 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cws.classify.rows import DEFAULT_LAYOUT, TABLE_SUFFIXES, Layout, read_rows
+from cws.classify.tokens import tokenize
 from cws.errors import InputError
 from cws.files.reading import StrPath
+from cws.model.store import METADATA_FILE
+from cws.training.run import CHECKPOINT_FILE
 
 MAX_LABELS = 1000
 
 Texts = tuple[str, ...]
 """A text alone, a pair of texts, or a target and a text."""
 
+_SUFFIXES = (*TABLE_SUFFIXES, ".txt")
 _SPLITS = {
     "train": ("train",),
     "dev": ("dev", "valid", "validation", "val"),
@@ -38,8 +43,15 @@ class Task:
     dev: Sequence[Example] = ()
     unlabeled: Sequence[Texts] = ()
 
+    def __post_init__(self) -> None:
+        vars(self).update(
+            train=as_examples(self.train),
+            dev=as_examples(self.dev),
+            unlabeled=list(map(_as_texts, self.unlabeled)),
+        )
+
     def labels(self) -> list[str]:
-        """Sorted. Labels that differ only in case are one, spelt the commonest way."""
+        """Sorted. Labels with the same `label_key` are one, spelt the commonest way."""
         spellings: dict[str, str] = {}
         for label, _ in Counter(example.label for example in self.train).most_common():
             spellings.setdefault(label_key(label), label)
@@ -59,7 +71,7 @@ class Task:
         if self.dev:
             return self
         by_label = defaultdict(list)
-        for example in sorted(self.train, key=lambda e: zlib.crc32(ascii(e.texts).encode())):
+        for example in sorted(self.train, key=_shuffling_key):
             by_label[label_key(example.label)].append(example)
         groups = [by_label[label] for label in sorted(by_label)]
         return replace(
@@ -69,9 +81,26 @@ class Task:
         )
 
 
+def as_examples(rows: Iterable[tuple[str | Texts, object]]) -> list[Example]:
+    """A single text may come bare, and a label as a number."""
+    return [Example(_as_texts(texts), str(label)) for texts, label in rows]
+
+
+def _as_texts(given: str | Texts) -> Texts:
+    texts = tuple(given) if isinstance(given, tuple | list) else (given,)
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f"cannot read {given!r:.60}; give a string, or a pair of strings")
+    return texts
+
+
+def _shuffling_key(example: Example) -> int:
+    return zlib.crc32(ascii(list(map(tokenize, example.texts))).encode())
+
+
 def label_key(label: str) -> str:
-    """The same for labels that differ only in case, width or Unicode composition."""
-    return unicodedata.normalize("NFKC", label).casefold()
+    """The same for labels that differ in case, width, a final stop or comma, or as 1 from 1.0."""
+    folded = unicodedata.normalize("NFKC", label).casefold().strip()
+    return re.sub(r"^([+-]?\d+)\.0+$", r"\1", folded.rstrip(".。,;") or folded)
 
 
 def label_indices(examples: Iterable[Example], labels: Sequence[str]) -> list[int]:
@@ -86,7 +115,7 @@ def find_tasks(paths: StrPath | Iterable[StrPath], split: str) -> dict[str, Path
     for given in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         members = [given]
         if given.is_dir() and not find_split(given, split):
-            inside = [p for p in sorted(given.iterdir()) if p.is_dir() and p.name[0] not in "._"]
+            inside = [p for p in sorted(given.iterdir()) if _may_be_task(p)]
             if any(find_split(member, split) for member in inside):
                 members = inside
         for path in members:
@@ -97,12 +126,22 @@ def find_tasks(paths: StrPath | Iterable[StrPath], split: str) -> dict[str, Path
     return found
 
 
+def _may_be_task(path: Path) -> bool:
+    """Hidden folders, empty ones and models may lie among the tasks."""
+    names = (
+        {p.name for p in path.iterdir()} if path.is_dir() and path.name[0] not in "._" else set()
+    )
+    return bool(names) and names.isdisjoint((METADATA_FILE, CHECKPOINT_FILE))
+
+
 def find_split(folder: Path, split: str) -> Path | None:
     files = [
         path
         for path in sorted(folder.iterdir())
-        if path.stem.lower() in _SPLITS[split] and path.suffix.lower() in TABLE_SUFFIXES
+        if path.stem.lower() in _SPLITS[split] and path.suffix.lower() in _SUFFIXES
     ]
+    # A .txt file beside a table is the raw data or a note.
+    files = [path for path in files if path.suffix.lower() in TABLE_SUFFIXES] or files
     if len(files) > 1:
         raise InputError(f"{folder} has both {files[0].name} and {files[1].name}; keep one")
     return files[0] if files else None
@@ -115,19 +154,25 @@ def read_split(
     file = find_split(Path(path), split) if Path(path).is_dir() else Path(path)
     if file is None:
         raise InputError(
-            f"{path} has no {split}.tsv, {split}.csv or {split}.jsonl; add one, or name a file"
+            f"{path} has no {split}.tsv, {split}.csv or {split}.jsonl; add one, or name the files"
         )
-    examples = []
-    for place, cells in read_rows(file, (*(columns or ["text"]), "label"), layout):
-        columns = columns or tuple(column for column in ("text", "text2") if column in cells)
-        label = " ".join(cells["label"].split())
-        if not label:
-            raise InputError(f"{place}: the label is empty; fill it in, or remove the row")
-        if columns[-1] not in cells:
-            raise InputError(f"{place}: no {columns[-1]!r}, which earlier rows have; add it")
+    required = columns or ("text", "text2")[: 1 + ("text2" in layout.columns)]
+    examples: list[Example] = []
+    task_names = set()
+    for place, cells in read_rows(file, (*required, "label"), layout):
+        present = columns or tuple(column for column in ("text", "text2") if column in cells)
+        if examples and len(present) != len(examples[0].texts):
+            raise InputError(f"{place}: only some rows have 'text2'; give it in all or in none")
         if all(cells[c].strip().casefold() == layout.heading(c) for c in ("text", "label")):
             continue  # The header again, where two files were joined.
-        examples.append(Example(tuple(cells[column].strip() for column in columns), label))
+        task_names.add(cells.get("task", "").strip().casefold())
+        if "target" not in required and len(task_names - {""}) > 1:
+            raise InputError(
+                f"{place}: the column 'task' names a second task; "
+                "give each task a file of its own, or rename the column"
+            )
+        label = " ".join(cells["label"].split())
+        examples.append(Example(tuple(cells[column].strip() for column in present), label))
     if not examples:
         raise InputError(f"{file} has no examples; add rows with a text and a label")
     return examples
@@ -155,3 +200,12 @@ def _task_name(path: Path) -> str:
         return whole.name
     is_split = any(whole.stem.lower() in names for names in _SPLITS.values())
     return whole.parent.name if is_split else whole.stem
+
+
+def read_examples(
+    source: StrPath | Iterable[Example], split: str, columns: Texts, layout: Layout
+) -> list[Example]:
+    """Examples given as they are, or as `read_split` takes them."""
+    if isinstance(source, str | os.PathLike):
+        return read_split(source, split, columns, layout)
+    return as_examples(source)

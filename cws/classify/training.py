@@ -103,13 +103,20 @@ def _columns(tasks: Sequence[Task]) -> tuple[str, ...]:
 def _settled(recipe: Recipe, tasks: Sequence[Task], *, transfers: bool) -> Recipe:
     """Check the recipe against the data, and fill in the choices that it left open."""
     names = [task.name for task in tasks]
-    for name in recipe.task_weights.keys() - names:
+    spellings = {name.casefold(): name for name in names}
+    weights = {
+        name if name in names else spellings.get(name.casefold(), name): weight
+        for name, weight in recipe.task_weights.items()
+    }
+    for name in weights.keys() - names:
         raise InputError(f"a weight for unknown task {name!r}; choose from {', '.join(names)}")
     if recipe.channel == "single" and not transfers:
         raise InputError("a single channel is another model's encoder; name that model with --from")
     if recipe.purify and transfers:
         raise InputError("a frozen encoder cannot be purified; drop --purify or --from")
     encoder, bert = recipe.encoder or ("bert" if recipe.bert else "lstm"), recipe.bert
+    if recipe.bert_layers and encoder != "bert":
+        raise InputError("bert_layers is a setting of the bert encoder; add --encoder bert")
     if encoder == "bert" and bert is None:
         sample = "".join(e.texts[0][:200] for task in tasks for e in task.train[:200])
         is_chinese = 5 * len(re.findall("[\u4e00-\u9fff]", sample)) > len(sample)
@@ -117,6 +124,7 @@ def _settled(recipe: Recipe, tasks: Sequence[Task], *, transfers: bool) -> Recip
     return replace(
         recipe,
         method=recipe.method or ("asp" if len(tasks) > 1 else "fs"),
+        task_weights=weights,
         encoder=encoder,
         bert=bert,
         pooling=recipe.pooling or ("max" if encoder in ("lstm", "cnn") else "mean"),
@@ -201,7 +209,8 @@ class _Trainer:
             dense = [p for p in common.parameters() if all(p is not table for table in tables)]
             # Momentum would make a table's updates dense. Its long-run effect is a larger rate.
             sparse = {"params": tables, "momentum": 0, "lr": _COMMON_RATE / (1 - _COMMON_MOMENTUM)}
-            groups: list[dict[str, Any]] = [{"params": dense}, sparse]
+            groups: list[dict[str, Any]] = [{"params": dense}]
+            groups += [sparse] if self.recipe.embedding_learning_rate else []
             sgd = torch.optim.SGD(groups, _COMMON_RATE, _COMMON_MOMENTUM)
             optimizers.append((sgd, common_schedule))
         return optimizers

@@ -247,6 +247,7 @@ def predict(
 
     layout = Layout(encoding=encoding, columns=columns, format=input_format)
     classifier = Classifier.load(model, device)
+    options.require_other_file(output, [Path(file), *model.iterdir()])
     if task is not None:
         classifier.task_index(task)
     batches = row_batches(file, classifier.columns, layout)

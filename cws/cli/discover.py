@@ -30,8 +30,7 @@ def discover(
     from cws import discovery
     from cws.files.writing import atomic_file
 
-    if output is not None and output.exists() and any(map(output.samefile, files)):
-        raise click.ClickException(f"{output} is the text itself; choose another --output")
+    options.require_other_file(output, files)
     with compile_notice():
         found = discovery.discover(files, criterion=criterion, model=model, encoding=encoding)
     listing = "".join(f"{word}\t{count}\t{score:.2f}\n" for word, count, score in found[:top])

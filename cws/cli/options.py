@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -63,6 +63,12 @@ def training(command: Command) -> Command:
     ):
         command = option(command)
     return command
+
+
+def require_other_file(output: Path | None, inputs: Iterable[Path]) -> None:
+    """For commands whose output does not contain their input."""
+    if output and output.exists() and any(p.exists() and output.samefile(p) for p in inputs):
+        raise click.ClickException(f"{output} is an input itself; choose another --output")
 
 
 def comma_separated(

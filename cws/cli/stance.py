@@ -28,6 +28,14 @@ def stance() -> None:
     type=click.Choice(["adversarial", "conditional", "concat", "dual"]),
     help="The full method, or one of its controls.  [default: adversarial]",
 )
+@click.option(
+    "--claim",
+    help="Such as 'I support {}.': a pretrained inference model weighs each text against it. "
+    "Slower, and far more accurate.",
+)
+@click.option(
+    "--none-label", help="The label for no stance.  [default: NONE, neutral, 中立 or such]"
+)
 @click.option("--hold-out", metavar="TARGET", help="Choose the best epoch on this target.")
 @classify.first_layer
 @classify.reading
@@ -65,6 +73,7 @@ def predict(
         encoding=formats["encoding"], columns=formats["columns"], format=formats["input_format"]
     )
     detector = StanceDetector.load(model, device)
+    options.require_other_file(formats["output"], [Path(file), *model.iterdir()])
 
     def records(rows: list["Row"]) -> Any:
         pairs = ((target or row.cells["target"], row.cells["text"]) for row in rows)
@@ -84,17 +93,17 @@ def evaluate(
 ) -> None:
     """Print the mean F1 of FAVOR and AGAINST, for each target and for all rows together."""
     from cws.classify import Layout, Report
-    from cws.stance import StanceDetector, stance_f1
+    from cws.stance import StanceDetector
 
     detector = StanceDetector.load(model, device)
     by_target = detector.evaluate_targets(data, split=split, layout=Layout(**layout))
     total = Report.pooled(by_target.values())
     classify.warn_of_unknown_labels(total.unknown_labels)
     if as_json:
-        targets = {k: {"stance_f1": stance_f1(r), **r.as_json()} for k, r in by_target.items()}
-        summary = {"stance_f1": stance_f1(total), **total.as_json(), "targets": targets}
+        targets = {k: {"stance_f1": detector.f1(r), **r.as_json()} for k, r in by_target.items()}
+        summary = {"stance_f1": detector.f1(total), **total.as_json(), "targets": targets}
         click.echo(json.dumps(summary, ensure_ascii=False))
         return
     reports = [*by_target.items(), ("all", total)]
-    rows = [(name, r.n_examples, (stance_f1(r), r.accuracy)) for name, r in reports]
+    rows = [(name, r.n_examples, (detector.f1(r), r.accuracy)) for name, r in reports]
     classify.print_scores(["target", "examples", "stance F1", "accuracy"], rows)

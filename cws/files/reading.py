@@ -14,6 +14,7 @@ StrPath = str | os.PathLike[str]
 
 MAX_LINE_LENGTH = 50_000_000
 _CHUNK_BYTES = 1 << 18
+_NAME_THE_ENCODING = "name the file's encoding with --encoding (such as gb18030 or big5)"
 _SUPERSETS = {
     "gb2312": "gb18030",
     "gbk": "gb18030",
@@ -23,21 +24,24 @@ _SUPERSETS = {
 }
 
 
-def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield each line without its line end. A byte order mark overrules `encoding`."""
+def read_lines(path: StrPath, encoding: str | None = "utf-8") -> Iterator[str]:
+    """Yield each line without its line end. A byte order mark overrules `encoding`.
+
+    None stands for UTF-8 where users cannot name another encoding.
+    """
     for block in read_blocks(path, encoding):
         yield from block[:-1].split("\n")
 
 
-def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+def read_blocks(path: StrPath, encoding: str | None = "utf-8") -> Iterator[str]:
     """Yield runs of whole lines, each line ended by a line feed."""
     with Path(path).open("rb") as stream:
         yield from decode_blocks(stream, os.fspath(path), encoding)
 
 
-def decode_blocks(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
+def decode_blocks(stream: IO[bytes], name: str, encoding: str | None = "utf-8") -> Iterator[str]:
     """Like `read_blocks` for an open stream. A line is yielded as soon as it has arrived."""
-    decoder = webencodings.IncrementalDecoder(_look_up(encoding), errors="strict")
+    decoder = webencodings.IncrementalDecoder(_look_up(encoding or "utf-8"), errors="strict")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     read = getattr(stream, "raw", stream).read  # A buffered read would wait for a full chunk.
     n_lines = 0
@@ -52,9 +56,9 @@ def decode_blocks(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Iter
         except UnicodeDecodeError as error:
             before = error.object[: error.start].decode(error.encoding, errors="replace")
             line = n_lines + newlines.decode(before, final=True).count("\n") + 1
+            advice = _NAME_THE_ENCODING if encoding else "save the file as UTF-8 text"
             raise InputError(
-                f"{name}, line {line}: not valid {decoder.encoding.name}; "
-                "name the file's encoding with --encoding (such as gb18030 or big5)"
+                f"{name}, line {line}: not valid {decoder.encoding.name}; {advice}"
             ) from error
         lines, line_end, rest = text.rpartition("\n")
         if line_end:

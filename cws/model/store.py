@@ -32,7 +32,7 @@ def write_model(
         stream.write(weights)
     with atomic_file(folder / METADATA_FILE) as stream:
         text = json.dumps({**header, "model": metadata}, ensure_ascii=False, indent=1)
-        stream.write(f"{text}\n".encode())
+        stream.write(f"{text}\n".encode(errors="backslashreplace"))
 
 
 def read_metadata(folder: Path, kind: str) -> dict[str, Any]:

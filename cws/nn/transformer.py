@@ -47,10 +47,16 @@ class PretrainedTransformer(Encoder):
         description.pop("_name_or_path", None)
         return description
 
-    def forward(self, inputs: Tensor, lengths: Tensor | None = None) -> Tensor:
+    def forward(
+        self, inputs: Tensor, lengths: Tensor | None = None, segments: Tensor | None = None
+    ) -> Tensor:
+        """`segments` says which text of a pair each token belongs to, for models that ask."""
         mask = None if lengths is None else length_mask(lengths, inputs.shape[1])
+        given = {"input_ids": inputs, "attention_mask": mask}
+        if getattr(self.model.config, "type_vocab_size", 0) > 1:
+            given["token_type_ids"] = segments
         with torch.autocast(inputs.device.type, torch.bfloat16, _has_bfloat16(inputs.device)):
-            return self.model(input_ids=inputs, attention_mask=mask).last_hidden_state.float()
+            return self.model(**given).last_hidden_state.float()
 
 
 def load_tokenizer(name: str) -> Any:

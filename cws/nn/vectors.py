@@ -34,7 +34,7 @@ def load_vectors(source: str, tokens: Sequence[str], width: int) -> tuple[np.nda
 def list_tokens(source: str, limit: int) -> list[str]:
     """The first tokens of `source`, which by custom are its most frequent."""
     if _is_file(source):
-        entries = (line.split(maxsplit=1) for line in read_lines(source))
+        entries = (line.split(maxsplit=1) for line in read_lines(source, None))
         return list(itertools.islice((entry[0] for entry in entries if entry), limit))
     from cws.nn.transformer import load_tokenizer
 
@@ -59,7 +59,7 @@ def _read_text_file(path: str, tokens: Sequence[str]) -> dict[str, np.ndarray]:
     exact: dict[str, np.ndarray] = {}
     recased: dict[str, np.ndarray] = {}
     n_values = 0
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_lines(path, None), 1):
         line = line.replace("\t", " ").strip(" ")
         if not line:
             continue

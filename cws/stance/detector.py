@@ -1,6 +1,5 @@
 """A trained stance detector: load it, predict with it, evaluate it."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -20,18 +19,19 @@ from cws.classify.storage import (
     reporting_damage,
     restore_embedder,
 )
-from cws.classify.tasks import Example, Texts, label_key, read_split
+from cws.classify.tasks import Example, Texts, label_key, read_examples
 from cws.errors import InputError
 from cws.files.reading import StrPath
 from cws.model.store import read_model, write_model
 from cws.stance.network import StanceNetwork
+from cws.stance.reading import Pair
 from cws.stance.recipe import Recipe
 from cws.training.run import find_device
 
 KIND = "stance"
 COLUMNS = ("target", "text")
 
-_NO_STANCE = ("none", "neutral", "neither")
+_NO_STANCE = ("none", "neutral", "neither", "unrelated", "中立", "中性", "无关", "無關", "无立场")
 
 
 class Stance(NamedTuple):
@@ -41,10 +41,18 @@ class Stance(NamedTuple):
     """The text's tokens with their weights, which add up to one."""
 
 
-def stance_f1(report: Report) -> float:
-    """The mean F1 of FAVOR and AGAINST: of every label, that is, but the one for no stance."""
-    scores = [f1 for label, f1 in report.f1.items() if label_key(label) not in _NO_STANCE]
-    return fmean(scores) if scores else 0.0
+def target_key(example: Example) -> str:
+    return example.texts[0].casefold()
+
+
+def is_no_stance(label: str, none_label: str | None = None) -> bool:
+    return label_key(label) in (_NO_STANCE if none_label is None else [label_key(none_label)])
+
+
+def stance_f1(report: Report, none_label: str | None = None) -> float:
+    """The mean F1 of FAVOR and AGAINST: of the model's labels, that is, but that for no stance."""
+    sides = (k for k in report.f1.keys() - report.unknown_labels if not is_no_stance(k, none_label))
+    return fmean([report.f1[label] for label in sides] or [0.0])
 
 
 class StanceDetector:
@@ -76,39 +84,46 @@ class StanceDetector:
     def predict_many(self, pairs: Iterable[Texts]) -> Iterator[Stance]:
         """Lazily, one prediction for each (target, text), in order."""
         for chunk in chunks(map(_checked, pairs)):
-            yield from self._predict_chunk(chunk)
+            yield from self.decide(self.network.read(chunk))
 
     def evaluate(
         self,
-        examples: StrPath | Sequence[Example],
+        examples: StrPath | Iterable[Example],
         *,
         split: str = "test",
         layout: Layout = DEFAULT_LAYOUT,
     ) -> Report:
-        """Score examples, a file of them, or the `split` in a folder. See also `stance_f1`."""
+        """Score examples, a file of them, or the `split` in a folder. See also `f1`."""
         return Report.pooled(self.evaluate_targets(examples, split=split, layout=layout).values())
+
+    def f1(self, report: Report) -> float:
+        """`stance_f1`, with this model's label for no stance."""
+        return stance_f1(report, self.network.recipe.none_label)
 
     def evaluate_targets(
         self,
-        examples: StrPath | Sequence[Example],
+        examples: StrPath | Iterable[Example],
         *,
         split: str = "test",
         layout: Layout = DEFAULT_LAYOUT,
     ) -> dict[str, Report]:
-        if isinstance(examples, str | os.PathLike):
-            examples = read_split(examples, split, COLUMNS, layout)
+        examples = read_examples(examples, split, COLUMNS, layout)
         require_known_label(examples, self.labels)
         truths, guesses = defaultdict(list), defaultdict(list)
+        spellings: dict[str, str] = {}
         stances = self.predict_many(example.texts for example in examples)
         for example, stance in zip(examples, stances, strict=True):
-            truths[example.texts[0]].append(example)
-            guesses[example.texts[0]].append(stance.label)
+            target = spellings.setdefault(target_key(example), example.texts[0])
+            truths[target].append(example)
+            guesses[target].append(stance.label)
         return {k: Report.of(truths[k], guesses[k], self.labels) for k in sorted(truths)}
 
     @torch.no_grad()
-    def _predict_chunk(self, chunk: Sequence[Texts]) -> list[Stance]:
-        pairs = [self.network.read(texts) for texts in chunk]
-        is_none = torch.tensor([label_key(label) in _NO_STANCE for label in self.labels])
+    def decide(self, pairs: Sequence[Pair]) -> list[Stance]:
+        """Predictions for pairs that the network has read already."""
+        is_none = torch.tensor(
+            [is_no_stance(k, self.network.recipe.none_label) for k in self.labels]
+        )
         penalties = self.network.recipe.none_penalty * is_none
 
         def run(rows: list[int]) -> Iterator[Stance]:
@@ -117,11 +132,12 @@ class StanceDetector:
                 (scores.cpu() - penalties).softmax(-1).tolist(), focus.tolist(), strict=True
             )
             for row, (probabilities, weights) in zip(rows, results, strict=True):
-                tokens = self.network.embedder.tokens(chunk[row][1])
-                attention = list(zip(tokens, weights, strict=False))  # Drops the padding.
+                attention = list(
+                    zip(pairs[row].tokens, weights, strict=False)
+                )  # Drops the padding.
                 yield Stance(*Prediction.of(self.labels, probabilities), attention)
 
-        return in_batches([max(map(len, pair)) for pair in pairs], run)
+        return in_batches([max(len(pair.target), len(pair.text)) for pair in pairs], run)
 
 
 def _checked(pair: Texts) -> Texts:

@@ -3,26 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cws.classify.batches import pad
+from cws.classify.batches import Padded, pad
 from cws.classify.embedders import Embedder, InputNoise
 from cws.classify.tasks import Texts
 from cws.nn.adversary import Adversary
 from cws.nn.encoders import BiLSTM
 from cws.nn.pooling import AttentionPooling
+from cws.stance.reading import Pair, read_pairs
 from cws.stance.recipe import Recipe
 
 _MENTION_SCALE = 4.0  # One column has to be heard beside a whole word vector.
-
-
-class Pair(NamedTuple):
-    target: np.ndarray
-    text: np.ndarray
-    mentions: np.ndarray
-    """For each of the text's tokens, whether it is one of the target's."""
 
 
 class Output(NamedTuple):
@@ -76,30 +69,23 @@ class StanceNetwork(nn.Module):
         if recipe.variant in ("adversarial", "dual"):
             self.adversary = Adversary(width, n_targets)
 
-    def read(self, texts: Texts) -> Pair:
-        target, text = texts
-        stems = {_stem(token) for token in self.embedder.tokens(target) if _is_telling(token)}
-        mentions = [self.recipe.mentions and _stem(t) in stems for t in self.embedder.tokens(text)]
-        (target_ids,), (text_ids,) = self.embedder.read((target,)), self.embedder.read((text,))
-        return Pair(target_ids, text_ids, np.array(mentions))
+    def read(self, examples: Sequence[Texts]) -> list[Pair]:
+        return read_pairs(examples, self.embedder, self.recipe)
 
     def forward(self, pairs: Sequence[Pair]) -> Output:
         device = next(self.head.parameters()).device
-        target, text, mentions = (pad(column, device) for column in zip(*pairs, strict=True))
-        marks = _MENTION_SCALE * mentions.ids.unsqueeze(-1)
-        marked_text = torch.cat([self.noise(self.embedder, text), marks], -1)
-        inputs = (self.noise(self.embedder, target), target.lengths, marked_text, text.lengths)
+        targets, texts, _, mentions = zip(*pairs, strict=True)
+        target, text = pad(targets, device), pad(texts, device)
+        marks = _MENTION_SCALE * pad(mentions, device).ids.unsqueeze(-1)
+        marked_text = torch.cat([self._embed(text), marks], -1)
+        inputs = (self._embed(target), target.lengths, marked_text, text.lengths)
         vectors, attention, target_vectors = self.encoders[0](*inputs)
         parts = [vectors, *(encoder(*inputs)[0] for encoder in self.encoders[1:])]
         if self.recipe.variant == "concat":
             parts.append(target_vectors)
         return Output(self.head(torch.cat(parts, -1)), attention, vectors)
 
-
-def _stem(token: str) -> str:
-    return token[:5]
-
-
-def _is_telling(token: str) -> bool:
-    """Short English words, such as "of" and "the", say nothing about a topic."""
-    return token.isalnum() and (len(token) > 3 or not token.isascii())
+    def _embed(self, batch: Padded) -> Tensor:
+        if self.recipe.claim is None:
+            return self.noise(self.embedder, batch)
+        return self.noise.drop_columns(batch.ids.float())

@@ -1,5 +1,7 @@
 """Trains a stance detector."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,16 +11,18 @@ from torch.nn import functional
 
 from cws.classify.batches import training_batches
 from cws.classify.fitting import MAX_GRADIENT_NORM, adam, count_epochs, new_embedder
-from cws.classify.metrics import require_known_label
+from cws.classify.metrics import Report, require_known_label
 from cws.classify.rows import DEFAULT_LAYOUT, Layout
-from cws.classify.tasks import Example, Task, label_indices, read_task
+from cws.classify.tasks import Task, label_indices, read_task
 from cws.errors import InputError
 from cws.files.reading import StrPath
-from cws.stance.detector import COLUMNS, StanceDetector, stance_f1
+from cws.stance.detector import COLUMNS, StanceDetector, is_no_stance, target_key
 from cws.stance.network import StanceNetwork
 from cws.stance.recipe import Recipe
 from cws.training.loop import Observer, Stage, fit
 from cws.training.run import Run
+
+INFERENCE_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 
 
 def train(
@@ -35,17 +39,20 @@ def train(
     """
     run = output if isinstance(output, Run) else Run(output)
     recipe = recipe or Recipe()
+    if recipe.claim and not recipe.bert:
+        recipe = replace(recipe, bert=INFERENCE_MODEL)
     task = data if isinstance(data, Task) else read_task(data, COLUMNS, layout)
     task = task.with_dev() if recipe.hold_out is None else hold_out(task, recipe.hold_out)
     labels = task.labels()
     if any(len(example.texts) != 2 for example in task.train):
         raise InputError("a stance example needs two texts; give each as (target, text)")
+    _require_none_label(labels, recipe.none_label)
     if task.dev:
         require_known_label(task.dev, labels)
     run.depends_on(recipe, task)
 
     torch.manual_seed(recipe.seed)
-    n_targets = len(set(map(_target, task.train)))
+    n_targets = len(set(map(target_key, task.train)))
     network = StanceNetwork(recipe, new_embedder(recipe, task.train), len(labels), n_targets)
     detector = StanceDetector(network.to(run.device), labels, n_targets)
     fit(network, [_stage(detector, task, run.device)], run, seed=recipe.seed, observer=observer)
@@ -57,8 +64,8 @@ def train(
 def hold_out(task: Task, target: str) -> Task:
     """Make `target`'s examples the dev examples, and train on the other targets."""
     wanted = target.strip().casefold()
-    dev = [example for example in (*task.train, *task.dev) if _target(example) == wanted]
-    rest = [example for example in task.train if _target(example) != wanted]
+    dev = [example for example in (*task.train, *task.dev) if target_key(example) == wanted]
+    rest = [example for example in task.train if target_key(example) != wanted]
     if not dev:
         known = sorted({example.texts[0] for example in task.train})
         raise InputError(f"unknown target {target!r}; choose from {', '.join(known[:20])}")
@@ -67,17 +74,28 @@ def hold_out(task: Task, target: str) -> Task:
     return replace(task, train=rest, dev=dev)
 
 
-def _target(example: Example) -> str:
-    return example.texts[0].casefold()
+def _require_none_label(labels: Sequence[str], none_label: str | None) -> None:
+    """Two labels are the two sides. With more, the measure has to know which takes neither."""
+    is_needed = len(labels) > 2 if none_label is None else bool(none_label)
+    if is_needed and not any(is_no_stance(label, none_label) for label in labels):
+        raise InputError(
+            f"which of {', '.join(map(repr, labels[:10]))} means no stance? "
+            "Name it with --none-label, or give --none-label '' if none does"
+        )
 
 
 def _stage(detector: StanceDetector, task: Task, device: torch.device) -> Stage:
     network, recipe = detector.network, detector.network.recipe
-    pairs = [network.read(example.texts) for example in task.train]
+    pairs = network.read([example.texts for example in task.train])
+    dev_pairs = network.read([example.texts for example in task.dev]) if task.dev else []
     lengths = np.array([len(pair.text) for pair in pairs])
     labels = label_indices(task.train, detector.labels)
-    targets = np.unique(list(map(_target, task.train)), return_inverse=True)[1].tolist()
+    targets = np.unique(list(map(target_key, task.train)), return_inverse=True)[1].tolist()
     truths, sources = torch.tensor(labels, device=device), torch.tensor(targets, device=device)
+    cells = list(zip(targets, labels, strict=True))
+    counts = Counter(cells)
+    rarities = torch.tensor([1 / counts[cell] for cell in cells], device=device) ** recipe.balance
+    weights = rarities / rarities.mean()
 
     def loss(rows: np.ndarray, done: float) -> Tensor:
         output = network([pairs[row] for row in rows])
@@ -85,14 +103,20 @@ def _stage(detector: StanceDetector, task: Task, device: torch.device) -> Stage:
         if network.adversary is not None:
             confusion = network.adversary.reversal_loss(output.vectors, sources[rows])
             losses = losses + recipe.adversary_weight * confusion
-        return losses.mean()
+        return (weights[rows] * losses).mean()
 
+    def dev_score() -> float:
+        guesses = (stance.label for stance in detector.decide(dev_pairs))
+        return detector.f1(Report.of(task.dev, guesses, detector.labels))
+
+    learners = [] if recipe.claim else [network.embedder]
+    network.embedder.requires_grad_(bool(learners))
     return Stage(
         name="stance",
         n_epochs=count_epochs(recipe, len(pairs)),
         plan_epoch=lambda rng: training_batches(lengths, recipe.batch_size, rng),
         loss=loss,
-        optimizers=adam(recipe, [network.embedder], network),
-        dev_score=(lambda: stance_f1(detector.evaluate(task.dev))) if task.dev else None,
+        optimizers=adam(recipe, learners, network),
+        dev_score=dev_score if task.dev else None,
         max_gradient_norm=MAX_GRADIENT_NORM,
     )

@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import os
 import tomllib
 import types
 import typing
@@ -16,13 +17,20 @@ Recipe = TypeVar("Recipe")
 
 def load_recipe(defaults: Recipe, path: StrPath | None = None, **overrides: Any) -> Recipe:
     """`defaults`, overruled by the file at `path`, overruled by the overrides that are not None."""
-    recipe = defaults
-    if path is not None:
-        try:
-            recipe = _updated(recipe, tomllib.loads("".join(read_blocks(path))))
-        except (tomllib.TOMLDecodeError, InputError) as error:
-            raise InputError(f"recipe {path}: {error}") from error
-    return _updated(recipe, {key: value for key, value in overrides.items() if value is not None})
+    given = _checked(defaults, {k: value for k, value in overrides.items() if value is not None})
+    if path is None:
+        return _replaced(defaults, given)
+    try:
+        # Together, since a key in the file may need one of the overrides.
+        written = _checked(defaults, tomllib.loads("".join(read_blocks(path, None))))
+        return _replaced(defaults, written | given)
+    except (tomllib.TOMLDecodeError, InputError) as error:
+        raise InputError(f"recipe {path}: {error}") from error
+
+
+def require_types(recipe: object) -> None:
+    """For `__post_init__`: refuse a value of the wrong type, or an unknown choice."""
+    vars(recipe).update(_checked(recipe, vars(recipe)))
 
 
 def require_range(recipe: object, low: float, high: float, *keys: str) -> None:
@@ -33,7 +41,13 @@ def require_range(recipe: object, low: float, high: float, *keys: str) -> None:
             raise InputError(f"{key} is {value}; choose a value from {low:,} to {high:,}")
 
 
-def _updated(recipe: Any, values: Mapping[str, Any]) -> Any:
+def _replaced(recipe: Any, values: Mapping[str, Any]) -> Any:
+    return dataclasses.replace(recipe, **values)
+
+
+def _checked(recipe: object, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values as a recipe holds them: lists as tuples, and paths as text."""
+    values = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in values.items()}
     hints = typing.get_type_hints(type(recipe))
     for key, value in values.items():
         if key not in hints:
@@ -42,8 +56,7 @@ def _updated(recipe: Any, values: Mapping[str, Any]) -> Any:
             raise InputError(f"unknown key {key!r}; {advice}")
         if not _fits(value, hints[key]):
             raise InputError(f"{key} is {value!r}; it must be {_describe(hints[key])}")
-    frozen = {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
-    return dataclasses.replace(recipe, **frozen)
+    return {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
 
 
 def _fits(value: Any, hint: Any) -> bool:
@@ -56,7 +69,8 @@ def _fits(value: Any, hint: Any) -> bool:
         return isinstance(value, list | tuple) and all(_fits(item, members[0]) for item in value)
     if origin is dict:
         return isinstance(value, dict) and all(_fits(item, members[1]) for item in value.values())
-    return type(value) is hint or (hint is float and type(value) is int)
+    hint = int | float if hint is float else hint
+    return isinstance(value, hint) and (hint is bool or not isinstance(value, bool))
 
 
 def _describe(hint: Any) -> str:

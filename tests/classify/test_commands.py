@@ -87,14 +87,26 @@ def test_evaluating_the_wrong_task_is_refused(cws, tasks, model):
 
 
 def test_a_mistyped_label_is_pointed_out(cws, model, tmp_path):
-    (tmp_path / "food.csv").write_text("label,text\nＧＯＯＤ,好吃\nbad.,难吃\n", "utf-8")
+    (tmp_path / "food.csv").write_text("label,text\nＧＯＯＤ,好吃\nbda,难吃\n", "utf-8")
     result = cws(
         "classify", "evaluate", "--model", model, "--tasks", tmp_path / "food.csv", "--json"
     )
     assert json.loads(result.stdout)["accuracy"] == 0.5
-    assert result.stderr.endswith("no such label: 'bad.'\n")
+    assert result.stderr.endswith("no such label: 'bda'\n")
 
 
 def test_help_imports_nothing_heavy():
     code = "import sys, cws.cli.stance; print({'torch', 'numpy', 'rich'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_predictions_replace_neither_their_input_nor_the_model(cws, model, tmp_path):
+    texts = tmp_path / "texts.txt"
+    texts.write_text("hello\n")
+    for output in (texts, model / "model.json"):
+        before = output.read_bytes()
+        result = cws(
+            "classify", "predict", "--model", model, "--task", "mail", texts, "--output", output
+        )
+        assert "is an input itself" in result.stderr
+        assert output.read_bytes() == before

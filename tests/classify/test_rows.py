@@ -76,6 +76,8 @@ def test_plain_lines_keep_blank_ones_and_separators():
         ("a.jsonl", '{"text": "x", "label": 1}\n{"text": "y"}', "line 2: .* no column 'label'"),
         ("a.jsonl", '{"text": "x", "label": [1, 2]}', "several values"),
         ("a.jsonl", '{"text": "x", "label": null}', "the label is empty"),
+        ("a.csv", "task,label,text\na,1,x\nb,0,y\n", "line 3: .* a second task"),
+        ("a.jsonl", '{"text":"x","label":1}\n{"text":"","text2":"","label":1}', "only some rows"),
         ("a.json", '[{"text": "x", "label": 1}]', "line 1: not a JSON object"),
     ],
 )
@@ -90,12 +92,13 @@ def test_the_limit_on_a_texts_length():
         texts("a\n" + "x" * (MAX_CELL_LENGTH + 1))
 
 
-def test_a_row_is_handed_over_before_the_next_arrives():
+@pytest.mark.parametrize("form", ["%s\n", '{"text": "%s"}\n\n'])
+def test_a_row_is_handed_over_before_the_next_arrives(form):
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as source, os.fdopen(writing, "wb", 0) as sink:
         batches = RowReader(source, "pipe", ["text"], Layout()).batches()
         for text in ("first", "second"):
-            sink.write(f"{text}\n".encode())
+            sink.write((form % text).encode())
             assert [row.cells["text"] for row in next(batches)] == [text]
 
 
@@ -115,6 +118,56 @@ def test_dev_is_a_tenth_of_each_class_whatever_the_order():
     assert task == Task("t", examples[::-1]).with_dev()
 
 
-def test_labels_that_differ_in_case_are_one():
-    examples = [Example(("x",), label) for label in ("POS", "pos", "pos", "Neg")]
-    assert Task("t", examples).labels() == ["Neg", "pos"]
+def test_dev_does_not_depend_on_how_the_texts_were_saved():
+    def dev(word):
+        task = Task("t", [Example((f"{word}{n}",), "ab"[n % 2]) for n in range(60)])
+        return [example.texts[0].removeprefix(word) for example in task.with_dev().dev]
+
+    assert dev("caf\u00e9 ") == dev("cafe\u0301\u00a0")
+
+
+@pytest.mark.parametrize(
+    ("written", "classes"),
+    [
+        ("POS pos pos Neg", "Neg pos"),
+        ("pos pos pos. 差 差 差。", "pos 差"),
+        ("1 1 1.0 0 -1.00 10 1.5", "-1.00 0 1 1.5 10"),
+        ("C C++ C# .", ". C C# C++"),
+    ],
+)
+def test_spellings_of_a_label_are_one_class(written, classes):
+    assert Task("t", [("x", label) for label in written.split()]).labels() == classes.split()
+
+
+def test_examples_may_have_bare_texts_and_numbers_for_labels():
+    task = Task("t", [Example("好吃", 1)], unlabeled=["难吃"])
+    assert (task.train, task.unlabeled) == ([Example(("好吃",), "1")], [("难吃",)])
+    with pytest.raises(InputError, match="cannot read None"):
+        Task("t", [(None, "a")])
+
+
+def test_no_row_is_taken_for_a_header_or_a_title():
+    assert texts("call, text, or write\n", "a.txt") == ["call, text, or write"]
+    for content, name in (("Export\n\nid,text\n1,a\n", "a.txt"), ("good\nfine\nText\n", "a.csv")):
+        with pytest.raises(InputError, match="line 3: a header below a title, or a text"):
+            texts(content, name)
+    assert texts("Export\n\nid,text\n1,a\n", "a.txt", format="table") == ["a"]
+
+
+def test_a_heading_may_hold_a_comma():
+    content = 'id,"review, text"\n1,a\n'
+    assert texts(content, "a.csv", columns={"text": "review, text"}) == ["a"]
+    with pytest.raises(InputError, match="no column 'text'"):
+        texts(content, "a.csv")
+
+
+def test_a_named_second_text_must_be_there(tmp_path):
+    with pytest.raises(InputError, match="no column 'hypothesis'"):
+        read(tmp_path, "a.tsv", TSV, columns={"text2": "hypothesis"})
+
+
+def test_models_among_the_tasks_are_passed_over(tmp_path):
+    for path in ("a/train.csv", "a/train.txt", "old/model.json", "new/"):
+        (tmp_path / path.partition("/")[0]).mkdir(exist_ok=True)
+        (tmp_path / path).touch()
+    assert list(find_tasks(tmp_path, "train")) == ["a"]

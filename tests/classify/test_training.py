@@ -39,7 +39,7 @@ def assert_survives_saving_and_padding(classifier, folder, texts=TEXTS, task="ma
     ids=str,
 )
 def test_each_network_learns_unaided(tasks, tiny, tmp_path, options):
-    classifier = train(tasks, tmp_path, tiny(ngrams=False, **options))
+    classifier = train(tasks, tmp_path, tiny(ngrams=False, epochs=10, **options))
     for name in ("food", "mail"):
         assert classifier.evaluate(tasks / name, name).accuracy > 0.9
     assert_survives_saving_and_padding(classifier, tmp_path)
@@ -102,11 +102,13 @@ def test_transfer_from_the_segmenter(tasks, tiny, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{"seed": 1}, {"task_weights": {"mail": 5}}, {"unlabeled": False}], ids=str
+    "options", [{"seed": 1}, {"task_weights": {"MAIL": 5}}, {"unlabeled": False}], ids=str
 )
-def test_seed_weights_and_unlabeled_text_all_count(tasks, tiny, model, tmp_path, options):
-    changed = train(tasks, tmp_path, tiny(**options))
-    assert not probabilities(changed, TEXTS).equal(probabilities(Classifier.load(model), TEXTS))
+def test_seed_weights_and_unlabeled_text_all_shape_the_network(
+    tasks, tiny, model, tmp_path, options
+):
+    changed, usual = train(tasks, tmp_path, tiny(**options)), Classifier.load(model)
+    assert not changed.network.main.heads[1].weight.equal(usual.network.main.heads[1].weight)
 
 
 @pytest.mark.parametrize("stage", ["network", "n-grams"])
