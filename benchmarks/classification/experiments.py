@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 HELD_OUT_TASKS = ("books", "electronics", "imdb", "kitchen_housewares")
+# The Chinese dev file has the training targets only, so one of them stands in for the unseen ones.
+HELD_OUT_TARGET = {"hold_out": "深圳禁摩限电"}
 SMALL_CHINESE_TASKS = ("dairy", "phone", "water_heater")
 SENTENCE_SETS = ("sst2", "mr", "trec", "snli")
 
@@ -38,9 +40,7 @@ def experiments() -> Iterator[Experiment]:
     yield Experiment("zh_shopping/default")
     for method in ("asp", "single", "fs", "sp"):
         yield Experiment(f"fdu_mtl/{method}", "reviews", {"method": method})
-    for data, recipe in (("stance_en", None), ("stance_zh", "stance_zh")):
-        for variant in ("adversarial", "conditional", "concat", "dual"):
-            yield Experiment(f"{data}/{variant}", recipe, {"variant": variant})
+    yield from _stance()
     for data in ("zh_shopping", "fdu_mtl"):
         yield Experiment(f"{data}/svm-pooled", options={"pooled": True})
     for data in ("zh_shopping", "fdu_mtl", *SENTENCE_SETS, "stance_en", "stance_zh"):
@@ -49,6 +49,16 @@ def experiments() -> Iterator[Experiment]:
     yield Experiment("sst2/bert-purified", "bert", {"purify": True})
     yield from _projection()
     yield from _transfer()
+
+
+def _stance() -> Iterator[Experiment]:
+    for variant in ("adversarial", "conditional", "concat", "dual"):
+        plain = {"variant": variant}
+        yield Experiment(f"stance_en/{variant}", None, plain)
+        yield Experiment(f"stance_zh/{variant}", "stance_zh", {**plain, **HELD_OUT_TARGET})
+        yield Experiment(f"stance_en/claim-{variant}", None, {**plain, "claim": "I support {}."})
+        chinese = {**plain, **HELD_OUT_TARGET, "claim": "我支持{}。"}
+        yield Experiment(f"stance_zh/claim-{variant}", None, chinese)
 
 
 def _projection() -> Iterator[Experiment]:

@@ -89,8 +89,10 @@ def _classifiers(classifier: classify.Classifier) -> dict[str, Predictor]:
 def _scores(
     predict: Predictor, tasks: Sequence[Task], tests: dict[str, list[Example]], *, is_stance: bool
 ) -> dict[str, Any]:
+    known = [label for task in tasks for label in task.labels()]
+
     def score(examples: Sequence[Example], labels: Sequence[str]) -> float:
-        report = Report.of(examples, labels, [])
+        report = Report.of(examples, labels, known)
         return 100 * (stance.stance_f1(report) if is_stance else report.accuracy)
 
     dev = fmean(score(task.dev, predict(task.name, task.dev)) for task in tasks)

@@ -72,6 +72,9 @@ class Extractor(nn.Module):
             None if recipe.method == "single" else make_encoder(recipe, embedder.output_width),
             None if recipe.method == "fs" else lambda width: make_encoder(recipe, width),
         )
+        # Private encoders that start alike pull the embeddings one way.
+        for encoder in self.encoders.private:
+            encoder.load_state_dict(self.encoders.private[0].state_dict())
         self.output_width = self.encoders.output_width
 
     def forward(self, batch: Padded, task: int) -> Features:
@@ -115,7 +118,9 @@ class Branch(nn.Module):
             self.merge = nn.Sequential(nn.Linear(width, 4 * recipe.hidden_width), nn.ReLU())
             width = 4 * recipe.hidden_width
         self.dropout = nn.Dropout(recipe.dropout_prob)
-        self.heads = nn.ModuleList(nn.Linear(width, count) for count in n_labels)
+        # Heads that start alike pull the shared encoder one way, where tasks have the same labels.
+        starts = {count: nn.Linear(width, count) for count in dict.fromkeys(n_labels)}
+        self.heads = nn.ModuleList(copy.deepcopy(starts[count]) for count in n_labels)
 
     def forward(self, examples: Sequence[Sequences], task: int) -> Features:
         parts, features = [], None

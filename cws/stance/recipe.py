@@ -18,9 +18,11 @@ class Recipe(TextRecipe):
     claim: str | None = None
     """A sentence such as "I support {}.", with the target in place of the braces. `bert` is then
     a model trained on inference, which reads each text with the claim and stays frozen."""
+    dropout_prob: float = 0.5
     adversary_weight: float = 0.1
-    balance: float = 0.0
-    """At 1, each label of each target counts alike, so that a topic says nothing of the stance."""
+    balance: float | None = None
+    """At 1, each label of each target counts alike, so that a topic says nothing of the stance.
+    By default 0, or 0.75 with a claim."""
     mentions: bool = True
     """Whether the tokens that a text shares with its target are marked."""
     none_label: str | None = None

@@ -24,6 +24,9 @@ from cws.training.run import Run
 
 INFERENCE_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 
+_CLAIM_BALANCE = 0.75
+_CLAIM_RATE_SHARE = 0.25  # At the full rate, wide states teach the training topics by heart.
+
 
 def train(
     data: StrPath | Task,
@@ -38,9 +41,7 @@ def train(
     Give a `Run` as `output` to choose a device or to resume.
     """
     run = output if isinstance(output, Run) else Run(output)
-    recipe = recipe or Recipe()
-    if recipe.claim and not recipe.bert:
-        recipe = replace(recipe, bert=INFERENCE_MODEL)
+    recipe = _settled(recipe or Recipe())
     task = data if isinstance(data, Task) else read_task(data, COLUMNS, layout)
     task = task.with_dev() if recipe.hold_out is None else hold_out(task, recipe.hold_out)
     labels = task.labels()
@@ -74,6 +75,14 @@ def hold_out(task: Task, target: str) -> Task:
     return replace(task, train=rest, dev=dev)
 
 
+def _settled(recipe: Recipe) -> Recipe:
+    """Fill in the choices that the recipe left open."""
+    if recipe.claim is None:
+        return recipe
+    balance = _CLAIM_BALANCE if recipe.balance is None else recipe.balance
+    return replace(recipe, bert=recipe.bert or INFERENCE_MODEL, balance=balance)
+
+
 def _require_none_label(labels: Sequence[str], none_label: str | None) -> None:
     """Two labels are the two sides. With more, the measure has to know which takes neither."""
     is_needed = len(labels) > 2 if none_label is None else bool(none_label)
@@ -84,6 +93,12 @@ def _require_none_label(labels: Sequence[str], none_label: str | None) -> None:
         )
 
 
+def _balancing_weights(groups: Sequence[tuple[int, int]], balance: float | None) -> Tensor:
+    sizes = Counter(groups)
+    rarities = torch.tensor([1 / sizes[group] for group in groups]) ** (balance or 0)
+    return rarities / rarities.mean()
+
+
 def _stage(detector: StanceDetector, task: Task, device: torch.device) -> Stage:
     network, recipe = detector.network, detector.network.recipe
     pairs = network.read([example.texts for example in task.train])
@@ -92,10 +107,7 @@ def _stage(detector: StanceDetector, task: Task, device: torch.device) -> Stage:
     labels = label_indices(task.train, detector.labels)
     targets = np.unique(list(map(target_key, task.train)), return_inverse=True)[1].tolist()
     truths, sources = torch.tensor(labels, device=device), torch.tensor(targets, device=device)
-    cells = list(zip(targets, labels, strict=True))
-    counts = Counter(cells)
-    rarities = torch.tensor([1 / counts[cell] for cell in cells], device=device) ** recipe.balance
-    weights = rarities / rarities.mean()
+    weights = _balancing_weights(list(zip(targets, labels, strict=True)), recipe.balance).to(device)
 
     def loss(rows: np.ndarray, done: float) -> Tensor:
         output = network([pairs[row] for row in rows])
@@ -109,14 +121,18 @@ def _stage(detector: StanceDetector, task: Task, device: torch.device) -> Stage:
         guesses = (stance.label for stance in detector.decide(dev_pairs))
         return detector.f1(Report.of(task.dev, guesses, detector.labels))
 
-    learners = [] if recipe.claim else [network.embedder]
-    network.embedder.requires_grad_(bool(learners))
+    if recipe.claim is None:
+        optimizers = adam(recipe, [network.embedder], network)
+    else:
+        network.embedder.requires_grad_(False)
+        slower = replace(recipe, learning_rate=_CLAIM_RATE_SHARE * recipe.learning_rate)
+        optimizers = adam(slower, [], network)
     return Stage(
         name="stance",
         n_epochs=count_epochs(recipe, len(pairs)),
         plan_epoch=lambda rng: training_batches(lengths, recipe.batch_size, rng),
         loss=loss,
-        optimizers=adam(recipe, learners, network),
+        optimizers=optimizers,
         dev_score=dev_score if task.dev else None,
         max_gradient_norm=MAX_GRADIENT_NORM,
     )
