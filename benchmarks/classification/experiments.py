@@ -57,7 +57,7 @@ def _stance() -> Iterator[Experiment]:
         yield Experiment(f"stance_en/{variant}", None, plain)
         yield Experiment(f"stance_zh/{variant}", "stance_zh", {**plain, **HELD_OUT_TARGET})
         yield Experiment(f"stance_en/claim-{variant}", None, {**plain, "claim": "I support {}."})
-        chinese = {**plain, **HELD_OUT_TARGET, "claim": "我支持{}。"}
+        chinese = {**plain, **HELD_OUT_TARGET, "claim": "我反对{}。"}
         yield Experiment(f"stance_zh/claim-{variant}", None, chinese)
 
 

@@ -27,7 +27,7 @@ class Recipe(TextRecipe):
     """Whether the tokens that a text shares with its target are marked."""
     none_label: str | None = None
     """The label for no stance, if it is no usual one such as NONE. Empty if there is none."""
-    none_penalty: float = 2.0
+    none_penalty: float = 0.5
     """Taken off the score of NONE, which a model gives too readily to any topic it has not met."""
     hold_out: str | None = None
     """A training target to choose the best epoch on, in place of the dev examples."""
