@@ -114,9 +114,11 @@ class RowReader:
         if self._is_surely_header(first) or (_fold(first) == "text" and suffix != ".txt"):
             return "table"
         for number, line in enumerate(itertools.islice(self._arrived, _MAX_TITLE_LINES), 1):
-            if self._is_surely_header(line):
+            if self._is_surely_header(line) or (
+                line is first and _fold(line) != "text" and self._header(line)
+            ):
                 raise InputError(
-                    f"{self._name}, line {number}: a header below a title, or a text? "
+                    f"{self._name}, line {number}: is this a header or a text? "
                     "Say which with --input-format table or --input-format lines"
                 )
         return "lines"
@@ -211,7 +213,7 @@ class RowReader:
             if header := self._header(line):
                 if len(header[1]) == 1 and any(map(any, seen)) and self._layout.format == "auto":
                     raise InputError(
-                        f"{self._name}, line {self._n_lines}: a header below a title, or a text? "
+                        f"{self._name}, line {self._n_lines}: is this a header or a text? "
                         "Put the header on the first line"
                     )
                 return header

@@ -14,7 +14,7 @@ from cws.classify.rows import DEFAULT_LAYOUT, TABLE_SUFFIXES, Layout, read_rows
 from cws.classify.tokens import tokenize
 from cws.errors import InputError
 from cws.files.reading import StrPath
-from cws.model.store import METADATA_FILE
+from cws.model.store import METADATA_FILE, WEIGHTS_FILE
 from cws.training.run import CHECKPOINT_FILE
 
 MAX_LABELS = 1000
@@ -83,7 +83,15 @@ class Task:
 
 def as_examples(rows: Iterable[tuple[str | Texts, object]]) -> list[Example]:
     """A single text may come bare, and a label as a number."""
-    return [Example(_as_texts(texts), str(label)) for texts, label in rows]
+    return [Example(_as_texts(texts), _as_label(label)) for texts, label in rows]
+
+
+def _as_label(given: object) -> str:
+    if given is None or given != given or not str(given).strip():  # NaN differs from itself.
+        raise InputError(
+            f"an example has the label {given!r}; fill it in, or leave the example out"
+        )
+    return str(given)
 
 
 def _as_texts(given: str | Texts) -> Texts:
@@ -128,10 +136,9 @@ def find_tasks(paths: StrPath | Iterable[StrPath], split: str) -> dict[str, Path
 
 def _may_be_task(path: Path) -> bool:
     """Hidden folders, empty ones and models may lie among the tasks."""
-    names = (
-        {p.name for p in path.iterdir()} if path.is_dir() and path.name[0] not in "._" else set()
-    )
-    return bool(names) and names.isdisjoint((METADATA_FILE, CHECKPOINT_FILE))
+    if not path.is_dir() or path.name[0] in "._":
+        return False
+    return any(p.name not in (METADATA_FILE, WEIGHTS_FILE, CHECKPOINT_FILE) for p in path.iterdir())
 
 
 def find_split(folder: Path, split: str) -> Path | None:

@@ -144,12 +144,17 @@ def test_examples_may_have_bare_texts_and_numbers_for_labels():
     assert (task.train, task.unlabeled) == ([Example(("好吃",), "1")], [("难吃",)])
     with pytest.raises(InputError, match="cannot read None"):
         Task("t", [(None, "a")])
+    for missing in (None, float("nan"), " "):
+        with pytest.raises(InputError, match="an example has the label"):
+            Task("t", [("x", missing)])
 
 
 def test_no_row_is_taken_for_a_header_or_a_title():
-    assert texts("call, text, or write\n", "a.txt") == ["call, text, or write"]
+    assert texts("a\ncall, text, or write\n", "a.txt") == ["a", "call, text, or write"]
+    with pytest.raises(InputError, match="line 1: is this a header or a text"):
+        texts("call, text, or write\n", "a.txt")
     for content, name in (("Export\n\nid,text\n1,a\n", "a.txt"), ("good\nfine\nText\n", "a.csv")):
-        with pytest.raises(InputError, match="line 3: a header below a title, or a text"):
+        with pytest.raises(InputError, match="line 3: is this a header or a text"):
             texts(content, name)
     assert texts("Export\n\nid,text\n1,a\n", "a.txt", format="table") == ["a"]
 
@@ -167,7 +172,7 @@ def test_a_named_second_text_must_be_there(tmp_path):
 
 
 def test_models_among_the_tasks_are_passed_over(tmp_path):
-    for path in ("a/train.csv", "a/train.txt", "old/model.json", "new/"):
+    for path in ("a/train.csv", "a/train.txt", "a/model.json", "old/model.json", "new/"):
         (tmp_path / path.partition("/")[0]).mkdir(exist_ok=True)
         (tmp_path / path).touch()
     assert list(find_tasks(tmp_path, "train")) == ["a"]
