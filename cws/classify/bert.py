@@ -53,25 +53,26 @@ class Bert(Embedder):
         return {"kind": "bert", "config": self.encoder.description(), **sizes}
 
     def tokens(self, text: str) -> list[str]:
-        return self.read_with_tokens((text,))[1]
+        return both_ends(self._spellings(text), self.max_length) or [""]
 
     def read(self, texts: Texts) -> list[np.ndarray]:
         return [self._rows(self._encode(texts))]
 
     def read_with_tokens(self, texts: Texts) -> tuple[np.ndarray, list[str]]:
         """The one sequence of `read`, and the first text's tokens, with which it begins."""
-        whole, first = self._encode(texts), self._encode(texts[:1])
-        # The tokenizer's own spellings, such as "##ing", are only for its special tokens.
-        tokens = [
-            texts[0][start:end].strip() or token
-            for token, (start, end) in zip(first.tokens, first.offsets, strict=True)
-        ]
+        whole, tokens = self._encode(texts), self._spellings(texts[0])
         kept = both_ends(list(range(len(whole))), self.max_length)
         return self._rows(whole), [tokens[index] for index in kept if index < len(tokens)] or [""]
 
     def forward(self, ids: Tensor, lengths: Tensor | None = None) -> Tensor:
         tokens, segments = ids.unbind(-1)
         return self.encoder(tokens, lengths, segments)
+
+    def _spellings(self, text: str) -> list[str]:
+        """The tokenizer's own, such as "##ing", are only for its special tokens."""
+        encoding = self._encode((text,))
+        pieces = zip(encoding.tokens, encoding.offsets, strict=True)
+        return [text[start:end].strip() or token for token, (start, end) in pieces]
 
     def _rows(self, encoding: Any) -> np.ndarray:
         """(time, 2): each token's id and segment."""

@@ -31,7 +31,7 @@ def stance() -> None:
 @click.option(
     "--claim",
     help="Such as 'I support {}.': a pretrained inference model weighs each text against it. "
-    "Slower, and far more accurate.",
+    "Slower; measured far more accurate in English, but not in Chinese.",
 )
 @click.option(
     "--none-label", help="The label for no stance.  [default: NONE, neutral, 中立 or such]"

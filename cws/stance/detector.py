@@ -51,8 +51,12 @@ def is_no_stance(label: str, none_label: str | None = None) -> bool:
 
 def stance_f1(report: Report, none_label: str | None = None) -> float:
     """The mean F1 of FAVOR and AGAINST: of the model's labels, that is, but that for no stance."""
-    sides = (k for k in report.f1.keys() - report.unknown_labels if not is_no_stance(k, none_label))
-    return fmean([report.f1[label] for label in sides] or [0.0])
+    scores = [
+        f1
+        for label, f1 in report.f1.items()
+        if label not in report.unknown_labels and not is_no_stance(label, none_label)
+    ]
+    return fmean(scores) if scores else 0.0
 
 
 class StanceDetector:
@@ -132,9 +136,8 @@ class StanceDetector:
                 (scores.cpu() - penalties).softmax(-1).tolist(), focus.tolist(), strict=True
             )
             for row, (probabilities, weights) in zip(rows, results, strict=True):
-                attention = list(
-                    zip(pairs[row].tokens, weights, strict=False)
-                )  # Drops the padding.
+                # The shorter list of tokens drops the padding.
+                attention = list(zip(pairs[row].tokens, weights, strict=False))
                 yield Stance(*Prediction.of(self.labels, probabilities), attention)
 
         return in_batches([max(len(pair.target), len(pair.text)) for pair in pairs], run)
